@@ -1,0 +1,12 @@
+/* The overloads of min and max. On floats they are fmin and fmax, as in CUDA. */
+#include <devk/bits/cuda_min_max.h>
+
+#define PICK(which, R, a, b)                                                                       \
+  _Generic((R)0,                                                                                   \
+      float: __builtin_f##which##f(a, b),                                                          \
+      double: __builtin_f##which(a, b),                                                            \
+      default: __builtin_elementwise_##which((R)(a), (R)(b)))
+#define DEFINE_MIN_MAX(R, A, B)                                                                    \
+  [[clang::overloadable]] R min(A a, B b) { return PICK(min, R, a, b); }                           \
+  [[clang::overloadable]] R max(A a, B b) { return PICK(max, R, a, b); }
+__DEVK_MIN_MAX_TYPES(DEFINE_MIN_MAX)

@@ -1,0 +1,4 @@
+/* Stack allocation. */
+#ifndef alloca
+#define alloca(size) __builtin_alloca(size)
+#endif

@@ -1,0 +1,51 @@
+/* CUDA's atomics: relaxed, on any address, returning the old value. */
+
+#define __DEVK_ATOMIC(how, scope, p, v)                                                            \
+  __scoped_atomic_fetch_##how(p, v, __ATOMIC_RELAXED, __MEMORY_SCOPE_##scope)
+#define __DEVK_EXCHANGE(scope, p, v)                                                               \
+  __extension__({                                                                                  \
+    __typeof_unqual__(*(p)) __new = (v), __old;                                                    \
+    __scoped_atomic_exchange(p, &__new, &__old, __ATOMIC_RELAXED, __MEMORY_SCOPE_##scope);         \
+    __old;                                                                                         \
+  })
+#define __DEVK_CAS(scope, p, expected, v)                                                          \
+  __extension__({                                                                                  \
+    __typeof_unqual__(*(p)) __old = (expected);                                                    \
+    __scoped_atomic_compare_exchange_n(p, &__old, v, 0, __ATOMIC_RELAXED, __ATOMIC_RELAXED,        \
+                                       __MEMORY_SCOPE_##scope);                                    \
+    __old;                                                                                         \
+  })
+
+#define atomicAdd(p, v) __DEVK_ATOMIC(add, DEVICE, p, v)
+#define atomicSub(p, v) __DEVK_ATOMIC(sub, DEVICE, p, v)
+#define atomicMin(p, v) __DEVK_ATOMIC(min, DEVICE, p, v)
+#define atomicMax(p, v) __DEVK_ATOMIC(max, DEVICE, p, v)
+#define atomicAnd(p, v) __DEVK_ATOMIC(and, DEVICE, p, v)
+#define atomicOr(p, v) __DEVK_ATOMIC(or, DEVICE, p, v)
+#define atomicXor(p, v) __DEVK_ATOMIC(xor, DEVICE, p, v)
+#define atomicInc(p, v) __DEVK_ATOMIC(uinc, DEVICE, p, v)
+#define atomicDec(p, v) __DEVK_ATOMIC(udec, DEVICE, p, v)
+#define atomicExch(p, v) __DEVK_EXCHANGE(DEVICE, p, v)
+#define atomicCAS(p, expected, v) __DEVK_CAS(DEVICE, p, expected, v)
+#define atomicAdd_block(p, v) __DEVK_ATOMIC(add, WRKGRP, p, v)
+#define atomicSub_block(p, v) __DEVK_ATOMIC(sub, WRKGRP, p, v)
+#define atomicMin_block(p, v) __DEVK_ATOMIC(min, WRKGRP, p, v)
+#define atomicMax_block(p, v) __DEVK_ATOMIC(max, WRKGRP, p, v)
+#define atomicAnd_block(p, v) __DEVK_ATOMIC(and, WRKGRP, p, v)
+#define atomicOr_block(p, v) __DEVK_ATOMIC(or, WRKGRP, p, v)
+#define atomicXor_block(p, v) __DEVK_ATOMIC(xor, WRKGRP, p, v)
+#define atomicInc_block(p, v) __DEVK_ATOMIC(uinc, WRKGRP, p, v)
+#define atomicDec_block(p, v) __DEVK_ATOMIC(udec, WRKGRP, p, v)
+#define atomicExch_block(p, v) __DEVK_EXCHANGE(WRKGRP, p, v)
+#define atomicCAS_block(p, expected, v) __DEVK_CAS(WRKGRP, p, expected, v)
+#define atomicAdd_system(p, v) __DEVK_ATOMIC(add, SYSTEM, p, v)
+#define atomicSub_system(p, v) __DEVK_ATOMIC(sub, SYSTEM, p, v)
+#define atomicMin_system(p, v) __DEVK_ATOMIC(min, SYSTEM, p, v)
+#define atomicMax_system(p, v) __DEVK_ATOMIC(max, SYSTEM, p, v)
+#define atomicAnd_system(p, v) __DEVK_ATOMIC(and, SYSTEM, p, v)
+#define atomicOr_system(p, v) __DEVK_ATOMIC(or, SYSTEM, p, v)
+#define atomicXor_system(p, v) __DEVK_ATOMIC(xor, SYSTEM, p, v)
+#define atomicInc_system(p, v) __DEVK_ATOMIC(uinc, SYSTEM, p, v)
+#define atomicDec_system(p, v) __DEVK_ATOMIC(udec, SYSTEM, p, v)
+#define atomicExch_system(p, v) __DEVK_EXCHANGE(SYSTEM, p, v)
+#define atomicCAS_system(p, expected, v) __DEVK_CAS(SYSTEM, p, expected, v)

@@ -1,0 +1,62 @@
+/* C99's functions for one floating type, __DEVK_REAL, whose names __DEVK_NAME spells. */
+
+__DEVK_REAL __DEVK_NAME(acos)(__DEVK_REAL);
+__DEVK_REAL __DEVK_NAME(acosh)(__DEVK_REAL);
+__DEVK_REAL __DEVK_NAME(asin)(__DEVK_REAL);
+__DEVK_REAL __DEVK_NAME(asinh)(__DEVK_REAL);
+__DEVK_REAL __DEVK_NAME(atan)(__DEVK_REAL);
+__DEVK_REAL __DEVK_NAME(atan2)(__DEVK_REAL, __DEVK_REAL);
+__DEVK_REAL __DEVK_NAME(atanh)(__DEVK_REAL);
+__DEVK_REAL __DEVK_NAME(cbrt)(__DEVK_REAL);
+__DEVK_REAL __DEVK_NAME(ceil)(__DEVK_REAL);
+__DEVK_REAL __DEVK_NAME(copysign)(__DEVK_REAL, __DEVK_REAL);
+__DEVK_REAL __DEVK_NAME(cos)(__DEVK_REAL);
+__DEVK_REAL __DEVK_NAME(cosh)(__DEVK_REAL);
+__DEVK_REAL __DEVK_NAME(erf)(__DEVK_REAL);
+__DEVK_REAL __DEVK_NAME(erfc)(__DEVK_REAL);
+__DEVK_REAL __DEVK_NAME(exp)(__DEVK_REAL);
+__DEVK_REAL __DEVK_NAME(exp2)(__DEVK_REAL);
+__DEVK_REAL __DEVK_NAME(expm1)(__DEVK_REAL);
+__DEVK_REAL __DEVK_NAME(fabs)(__DEVK_REAL);
+__DEVK_REAL __DEVK_NAME(fdim)(__DEVK_REAL, __DEVK_REAL);
+__DEVK_REAL __DEVK_NAME(floor)(__DEVK_REAL);
+__DEVK_REAL __DEVK_NAME(fma)(__DEVK_REAL, __DEVK_REAL, __DEVK_REAL);
+__DEVK_REAL __DEVK_NAME(fmax)(__DEVK_REAL, __DEVK_REAL);
+__DEVK_REAL __DEVK_NAME(fmin)(__DEVK_REAL, __DEVK_REAL);
+__DEVK_REAL __DEVK_NAME(fmod)(__DEVK_REAL, __DEVK_REAL);
+__DEVK_REAL __DEVK_NAME(hypot)(__DEVK_REAL, __DEVK_REAL);
+__DEVK_REAL __DEVK_NAME(lgamma)(__DEVK_REAL);
+__DEVK_REAL __DEVK_NAME(log)(__DEVK_REAL);
+__DEVK_REAL __DEVK_NAME(log10)(__DEVK_REAL);
+__DEVK_REAL __DEVK_NAME(log1p)(__DEVK_REAL);
+__DEVK_REAL __DEVK_NAME(log2)(__DEVK_REAL);
+__DEVK_REAL __DEVK_NAME(logb)(__DEVK_REAL);
+__DEVK_REAL __DEVK_NAME(nearbyint)(__DEVK_REAL);
+__DEVK_REAL __DEVK_NAME(nextafter)(__DEVK_REAL, __DEVK_REAL);
+__DEVK_REAL __DEVK_NAME(pow)(__DEVK_REAL, __DEVK_REAL);
+__DEVK_REAL __DEVK_NAME(remainder)(__DEVK_REAL, __DEVK_REAL);
+__DEVK_REAL __DEVK_NAME(rint)(__DEVK_REAL);
+__DEVK_REAL __DEVK_NAME(round)(__DEVK_REAL);
+__DEVK_REAL __DEVK_NAME(sin)(__DEVK_REAL);
+__DEVK_REAL __DEVK_NAME(sinh)(__DEVK_REAL);
+__DEVK_REAL __DEVK_NAME(sqrt)(__DEVK_REAL);
+__DEVK_REAL __DEVK_NAME(tan)(__DEVK_REAL);
+__DEVK_REAL __DEVK_NAME(tanh)(__DEVK_REAL);
+__DEVK_REAL __DEVK_NAME(tgamma)(__DEVK_REAL);
+__DEVK_REAL __DEVK_NAME(trunc)(__DEVK_REAL);
+__DEVK_REAL __DEVK_NAME(frexp)(__DEVK_REAL, int *);
+__DEVK_REAL __DEVK_NAME(ldexp)(__DEVK_REAL, int);
+__DEVK_REAL __DEVK_NAME(modf)(__DEVK_REAL, __DEVK_REAL *);
+__DEVK_REAL __DEVK_NAME(nan)(const char *);
+__DEVK_REAL __DEVK_NAME(nexttoward)(__DEVK_REAL, long double);
+__DEVK_REAL __DEVK_NAME(remquo)(__DEVK_REAL, __DEVK_REAL, int *);
+__DEVK_REAL __DEVK_NAME(scalbln)(__DEVK_REAL, long);
+__DEVK_REAL __DEVK_NAME(scalbn)(__DEVK_REAL, int);
+int __DEVK_NAME(ilogb)(__DEVK_REAL);
+long __DEVK_NAME(lrint)(__DEVK_REAL);
+long long __DEVK_NAME(llrint)(__DEVK_REAL);
+long __DEVK_NAME(lround)(__DEVK_REAL);
+long long __DEVK_NAME(llround)(__DEVK_REAL);
+
+#undef __DEVK_REAL
+#undef __DEVK_NAME
