@@ -1,6 +1,9 @@
 /* The thin layer for NVIDIA GPUs. The driver supplies vprintf, malloc, free and __assertfail. */
 #include "target.h"
 
+#define REAL_BITS 32
+#include "../math/real.h"
+
 #include <assert.h>
 #include <errno.h>
 #include <time.h>
@@ -70,6 +73,21 @@ float __devk_fast_log2(float x) { return __nvvm_lg2_approx_f(x); }
 float __devk_fast_sin(float x) { return __nvvm_sin_approx_f(x); }
 float __devk_fast_cos(float x) { return __nvvm_cos_approx_f(x); }
 float __devk_fast_divide(float a, float b) { return __nvvm_div_approx_f(a, b); }
+
+float __devk_rough_exp2(float x) { return __nvvm_ex2_approx_ftz_f(x); }
+float __devk_rough_reciprocal(float x) { return __nvvm_rcp_approx_ftz_f(x); }
+float exp2f(float x) { return __nvvm_ex2_approx_f(x); }
+float rsqrtf(float x) { return __nvvm_rsqrt_approx_f(x); }
+
+/* 2^n ex2(x log2(e) - n), where n is the floor of that product, kept among the normal exponents.
+ * Beyond them ex2 takes the rest, and so overflow and underflow need no test. */
+float expf(float x) {
+  constexpr float SPAN = MAX_EXPONENT - MIN_EXPONENT, SHIFTER = 1 << FRACTION_BITS;
+  float position = __nvvm_saturate_f(mad(x, LOG2_E / SPAN, -MIN_EXPONENT / SPAN));
+  float biased = __nvvm_fma_rm_f(position, SPAN, SHIFTER + 1);
+  float rest = mad(x, LOG2_E_LOW, mad(x, LOG2_E, SHIFTER + MAX_EXPONENT - biased));
+  return __devk_rough_exp2(rest) * from_bits(bits_of(biased) << FRACTION_BITS);
+}
 
 clock_t clock(void) { return __nvvm_read_ptx_sreg_clock64(); }
 
