@@ -1,0 +1,106 @@
+#include "support/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/random.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+// No source or image comes near this, but /dev/zero would never end.
+enum { LARGEST_FILE = 1 << 30 };
+
+bool read_descriptor(struct arena *arena, int descriptor, struct text *out) {
+  struct stat status;
+  size_t known = fstat(descriptor, &status) == 0 ? (size_t)status.st_size : 0;
+  text_reserve(arena, out, known && known < LARGEST_FILE ? known + 1 : 4096);
+  while (out->size < LARGEST_FILE && known < LARGEST_FILE) {
+    char *end = text_reserve(arena, out, 1);
+    ssize_t count = read(descriptor, end, out->capacity - out->size - 1);
+    if (count == 0)
+      return true;
+    if (count > 0)
+      out->size += (size_t)count;
+    else if (errno != EINTR)
+      return false;
+  }
+  errno = EFBIG;
+  return false;
+}
+
+// Keeps the first failure's errno.
+static bool close_after(int descriptor, bool ok) {
+  int error = errno;
+  bool closed = close(descriptor) == 0;
+  if (!ok)
+    errno = error;
+  return ok && closed;
+}
+
+bool read_file(struct arena *arena, const char *path, struct text *out) {
+  int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+  return descriptor >= 0 && close_after(descriptor, read_descriptor(arena, descriptor, out));
+}
+
+bool write_descriptor(int descriptor, const void *bytes, size_t size) {
+  for (size_t done = 0; done < size;) {
+    ssize_t count = write(descriptor, (const char *)bytes + done, size - done);
+    if (count >= 0)
+      done += (size_t)count;
+    else if (errno != EINTR)
+      return false;
+  }
+  return true;
+}
+
+static bool open_and_write(const char *path, int flags, const void *bytes, size_t size) {
+  int descriptor = open(path, O_WRONLY | O_CLOEXEC | flags, 0666);
+  return descriptor >= 0 && close_after(descriptor, write_descriptor(descriptor, bytes, size));
+}
+
+// Renaming onto a link would replace the link, not the file that it names.
+static const char *follow_links(struct arena *arena, const char *path) {
+  char target[PATH_MAX];
+  for (int hops = 0; hops < 40; hops++) {
+    ssize_t length = readlink(path, target, sizeof target);
+    if (length < 0)
+      break;
+    const char *next = arena_copy(arena, target, (size_t)length);
+    path = *next == '/' ? next : arena_format(arena, "%s/%s", folder_of(arena, path), next);
+  }
+  return path;
+}
+
+static bool replace_file(const char *path, const char *temporary, const void *bytes, size_t size) {
+  if (open_and_write(temporary, O_CREAT | O_EXCL, bytes, size) && rename(temporary, path) == 0)
+    return true;
+  int error = errno;
+  unlink(temporary);
+  errno = error;
+  return false;
+}
+
+bool write_file(struct arena *arena, const char *path, const void *bytes, size_t size) {
+  struct stat status;
+  if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+    return open_and_write(path, 0, bytes, size);
+  unsigned long tag;
+  if (getrandom(&tag, sizeof tag, 0) < 0)
+    return false;
+  path = follow_links(arena, path);
+  const char *temporary = arena_format(arena, "%s/.devk-%lx", folder_of(arena, path), tag);
+  // Ctrl-C waits until the temporary file has been renamed or removed.
+  sigset_t all, before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_BLOCK, &all, &before);
+  bool ok = replace_file(path, temporary, bytes, size);
+  pthread_sigmask(SIG_SETMASK, &before, NULL);
+  return ok;
+}
+
+const char *folder_of(struct arena *arena, const char *path) {
+  return dirname(arena_string(arena, path));
+}

@@ -1,0 +1,12 @@
+// Whole-file input and output. On failure each function returns false and leaves errno set.
+#pragma once
+
+#include "support/text.h"
+
+bool read_descriptor(struct arena *arena, int descriptor, struct text *out);
+bool read_file(struct arena *arena, const char *path, struct text *out);
+bool write_descriptor(int descriptor, const void *bytes, size_t size);
+// A regular file is replaced whole or not at all; a device or pipe is written in place.
+bool write_file(struct arena *arena, const char *path, const void *bytes, size_t size);
+// The folder part of a path, or "." if it has none.
+const char *folder_of(struct arena *arena, const char *path);

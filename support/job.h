@@ -1,0 +1,54 @@
+// One compile as plain data: what was asked for, and what came of it.
+#pragma once
+
+#include "support/kernel.h"
+
+typedef LIST(devk_source) source_list;
+
+// The options, parsed. A null string or zero number was not given, unless it has a default.
+struct settings {
+  const char *output, *target, *arch, *emit, *language, *math, *fp_contract, *color;
+  const char *isa_version;
+  string_list source_flags;  // change what the source means: -I, -D, -std= and the like
+  string_list warning_flags; // -W and -w
+  string_list print_after;
+  unsigned optimization, jobs, max_registers, time_limit, memory_limit;
+  bool debug, line_tables, fast_math, keep_all, time_passes, verify_passes, no_cache;
+  bool preprocess_only, syntax_only, print_flags;
+};
+
+struct outcome {
+  struct diagnostics diagnostics;
+  struct text code;
+  const char *suffix;
+  kernel_list kernels;
+  string_list dependencies;
+  bool worker_spent; // LLVM gave up halfway, so the process is not fit for another job
+};
+
+struct job {
+  struct arena *arena;
+  const char *data_folder; // holds the device headers and library
+  struct settings settings;
+  source_list inputs;
+  source_list headers; // in memory
+  struct outcome outcome;
+};
+
+// A function that the front end saw defined. libclang skips bodies, so it cannot tell.
+struct definition {
+  const char *name;
+  const char *symbol;   // in the IR
+  const char *spelling; // of a kernel attribute that the front end took off it, or null
+  struct place place;
+};
+
+// A C input that the front end accepted, with all it takes to parse it again the same way.
+struct parsed_source {
+  const char *name;
+  string_list flags; // for clang -cc1
+  source_list files; // these replace what is on disk
+  LIST(struct definition) definitions;
+};
+
+typedef LIST(struct parsed_source) parsed_list;

@@ -1,0 +1,49 @@
+#include "support/task.h"
+
+#include <pthread.h>
+
+// Address space only: pages are used as the recursion reaches them.
+enum { STACK_SIZE = 256 << 20 };
+
+static void await(sem_t *semaphore) {
+  while (sem_wait(semaphore) != 0)
+    continue;
+}
+
+static void *serve(void *argument) {
+  for (struct task *task = argument;; sem_post(&task->done)) {
+    await(&task->begun);
+    task->function(task->argument);
+  }
+}
+
+static bool launch(struct task *task) {
+  sem_init(&task->begun, 0, 0);
+  sem_init(&task->done, 0, 0);
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, STACK_SIZE);
+  pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+  pthread_t thread;
+  task->started = pthread_create(&thread, &attributes, serve, task) == 0;
+  pthread_attr_destroy(&attributes);
+  return task->started;
+}
+
+void task_start(struct task *task, void (*function)(void *), void *argument) {
+  task_wait(task);
+  if (!task->started && !launch(task)) {
+    function(argument);
+    return;
+  }
+  task->function = function;
+  task->argument = argument;
+  task->busy = true;
+  sem_post(&task->begun);
+}
+
+void task_wait(struct task *task) {
+  if (task->busy)
+    await(&task->done);
+  task->busy = false;
+}

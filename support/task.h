@@ -1,0 +1,17 @@
+// A thread that stays warm and runs one function at a time, on a stack deep enough for Clang.
+#pragma once
+
+#include <semaphore.h>
+#include <stdbool.h>
+
+// All zeros is a thread that has not started. It must live as long as the process.
+struct task {
+  bool started, busy;
+  sem_t begun, done;
+  void (*function)(void *);
+  void *argument;
+};
+
+// Waits for the function before it, if any. If no thread can be made, the call runs it at once.
+void task_start(struct task *task, void (*function)(void *), void *argument);
+void task_wait(struct task *task);
