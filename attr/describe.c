@@ -1,0 +1,116 @@
+#include "attr/describe.h"
+
+const char *take_string(struct arena *arena, CXString string) {
+  const char *text = clang_getCString(string);
+  const char *copy = arena_string(arena, text ? text : "");
+  clang_disposeString(string);
+  return copy;
+}
+
+// The type that decides how a value is stored: typedefs, enums and _Atomic are looked through.
+static CXType stored_type(CXType type) {
+  type = clang_getCanonicalType(type);
+  if (type.kind == CXType_Enum)
+    return stored_type(clang_getEnumDeclIntegerType(clang_getTypeDeclaration(type)));
+  if (type.kind == CXType_Atomic && clang_Type_getValueType(type).kind != CXType_Record)
+    return stored_type(clang_Type_getValueType(type));
+  return type;
+}
+
+static bool is_array(CXType type) {
+  return type.kind == CXType_ConstantArray || type.kind == CXType_IncompleteArray ||
+         type.kind == CXType_VariableArray;
+}
+
+// libclang has no type kind for _BitInt.
+static devk_kind unexposed_kind(struct arena *arena, CXType type) {
+  const char *name = take_string(arena, clang_getTypeSpelling(clang_getUnqualifiedType(type)));
+  if (starts_with(name, "unsigned _BitInt("))
+    return DEVK_KIND_UNSIGNED;
+  return starts_with(name, "_BitInt(") ? DEVK_KIND_SIGNED : DEVK_KIND_BYTES;
+}
+
+static devk_kind kind_of(struct arena *arena, CXType type) {
+  if (type.kind >= CXType_Char_U && type.kind <= CXType_UInt128)
+    return DEVK_KIND_UNSIGNED;
+  if (type.kind >= CXType_Char_S && type.kind <= CXType_Int128)
+    return DEVK_KIND_SIGNED;
+  switch (type.kind) {
+  case CXType_Bool:
+    return DEVK_KIND_BOOL;
+  case CXType_Half:
+  case CXType_Float16:
+  case CXType_Float:
+  case CXType_Double:
+  case CXType_LongDouble:
+    return DEVK_KIND_FLOAT;
+  case CXType_BFloat16:
+    return DEVK_KIND_BFLOAT;
+  case CXType_Pointer:
+  case CXType_NullPtr:
+    return DEVK_KIND_POINTER;
+  default:
+    return unexposed_kind(arena, type);
+  }
+}
+
+// libclang answers with a negative code for a type that has no layout.
+static size_t known_or(long long measure, size_t otherwise) {
+  return measure < 0 ? otherwise : (size_t)measure;
+}
+
+static void describe_element(struct arena *arena, devk_param *param, CXType element) {
+  element = stored_type(element);
+  while (is_array(element))
+    element = stored_type(clang_getArrayElementType(element));
+  param->element_kind = kind_of(arena, element);
+  param->element_size = known_or(clang_Type_getSizeOf(element), 0);
+}
+
+static devk_param describe_param(struct arena *arena, CXCursor cursor) {
+  CXType written = clang_getCursorType(cursor), type = stored_type(written);
+  devk_param param = {
+      .name = take_string(arena, clang_getCursorSpelling(cursor)),
+      .type = take_string(arena, clang_getTypeSpelling(written)),
+      .size = known_or(clang_Type_getSizeOf(type), 0),
+      .align = known_or(clang_Type_getAlignOf(type), 1),
+      .kind = kind_of(arena, type),
+  };
+  // libclang shows an array or function parameter as written, not as the pointer that it is.
+  if (is_array(type) || type.kind == CXType_FunctionProto || type.kind == CXType_FunctionNoProto) {
+    param.size = param.align = sizeof(void *);
+    param.kind = DEVK_KIND_POINTER;
+  }
+  if (is_array(type))
+    describe_element(arena, &param, type);
+  else if (type.kind == CXType_Pointer)
+    describe_element(arena, &param, clang_getPointeeType(type));
+  return param;
+}
+
+static void check_signature(CXCursor function, const devk_kernel *kernel, struct diagnostics *out) {
+  if (clang_Cursor_isVariadic(function))
+    report(out, DEVK_ERROR, kernel_place(kernel),
+           "kernel '%s' is variadic, but a launch passes a fixed list of arguments", kernel->name);
+  CXType result = clang_getCursorResultType(function);
+  if (clang_getCanonicalType(result).kind != CXType_Void && clang_Type_getSizeOf(result) != 0)
+    report(out, DEVK_ERROR, kernel_place(kernel),
+           "kernel '%s' returns '%s', which no launch can read; return void and store the result "
+           "through a pointer",
+           kernel->name, take_string(out->arena, clang_getTypeSpelling(result)));
+}
+
+devk_kernel describe_kernel(CXCursor function, const char *spelling, struct diagnostics *out) {
+  devk_kernel kernel = {.name = take_string(out->arena, clang_getCursorSpelling(function)),
+                        .spelling = spelling,
+                        .param_count = (size_t)clang_Cursor_getNumArguments(function)};
+  CXString file;
+  clang_getPresumedLocation(clang_getCursorLocation(function), &file, &kernel.line, &kernel.column);
+  kernel.file = take_string(out->arena, file);
+  kernel.params = NEW(out->arena, devk_param, kernel.param_count);
+  for (unsigned i = 0; i < kernel.param_count; i++)
+    kernel.params[i] = describe_param(out->arena, clang_Cursor_getArgument(function, i));
+  kernel_lay_out(&kernel);
+  check_signature(function, &kernel, out);
+  return kernel;
+}
