@@ -1,0 +1,110 @@
+#include "codegen/bridge/abi.hpp"
+
+#include "codegen/bridge/bridge.h"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/Attr.h>
+#include <clang/AST/GlobalDecl.h>
+#include <clang/CodeGen/CodeGenABITypes.h>
+#include <llvm/IR/Module.h>
+
+using namespace clang;
+
+static bool isPlainScalar(const ASTContext &ast, QualType type) {
+  return type->isScalarType() && !type->isAnyComplexType() && !type->isBitIntType() &&
+         ast.getTypeSize(type) <= 64;
+}
+
+static QualType bytesLike(const ASTContext &ast, QualType type) {
+  uint64_t unit = std::min<uint64_t>(ast.getTypeAlign(type), 64);
+  return ast.getConstantArrayType(ast.getIntTypeForBitwidth(unit, false),
+                                  llvm::APInt(64, ast.getTypeSize(type) / unit), nullptr,
+                                  ArraySizeModifier::Normal, 0);
+}
+
+void devk::fillUnion(CodeGenerator &generator, const RecordDecl &record) {
+  const ASTContext &ast = record.getASTContext();
+  if (llvm::all_of(record.fields(), [&](const FieldDecl *field) {
+        return isPlainScalar(ast, ast.getBaseElementType(field->getType()));
+      }))
+    return;
+  QualType type = ast.getCanonicalTagType(&record), bytes = bytesLike(ast, type);
+  SmallVector<QualType> declared;
+  for (FieldDecl *field : record.fields()) {
+    declared.push_back(field->getType());
+    if (!field->isBitField())
+      field->setType(bytes);
+  }
+  CodeGen::convertTypeForMemory(generator.CGM(), type); // Clang remembers the answer
+  for (auto [field, original] : llvm::zip(record.fields(), declared))
+    field->setType(original);
+}
+
+static Expr *convert(ASTContext &ast, Expr *value, QualType type, CastKind kind) {
+  return ImplicitCastExpr::Create(ast, type, kind, value, nullptr, VK_PRValue, {});
+}
+
+static Expr *refer(ASTContext &ast, ValueDecl *target, ExprValueKind kind) {
+  return DeclRefExpr::Create(ast, {}, {}, target, false, target->getLocation(), target->getType(),
+                             kind);
+}
+
+static Expr *argumentFrom(ASTContext &ast, ParmVarDecl *param, QualType type) {
+  Expr *value = convert(ast, refer(ast, param, VK_LValue), param->getType(), CK_LValueToRValue);
+  if (isPlainScalar(ast, type))
+    return value;
+  Expr *object = UnaryOperator::Create(ast, value, UO_Deref, type, VK_LValue, OK_Ordinary,
+                                       param->getLocation(), false, {});
+  return convert(ast, object, type, CK_LValueToRValue);
+}
+
+static FunctionDecl *buildThunk(ASTContext &ast, FunctionDecl &kernel, ArrayRef<QualType> types) {
+  SmallVector<QualType> carried;
+  for (QualType type : types)
+    carried.push_back(isPlainScalar(ast, type) ? type : ast.getPointerType(type));
+  SourceLocation at = kernel.getLocation();
+  auto *thunk =
+      FunctionDecl::Create(ast, ast.getTranslationUnitDecl(), at, at, kernel.getDeclName(),
+                           ast.getFunctionType(ast.VoidTy, carried, {}), nullptr, SC_None);
+  SmallVector<ParmVarDecl *> params;
+  SmallVector<Expr *> arguments;
+  for (auto [i, type] : llvm::enumerate(carried)) {
+    params.push_back(ParmVarDecl::Create(ast, thunk, at, at,
+                                         kernel.getParamDecl(i)->getIdentifier(), type, nullptr,
+                                         SC_None, nullptr));
+    params.back()->setScopeInfo(0, i);
+    arguments.push_back(argumentFrom(ast, params.back(), types[i]));
+  }
+  thunk->setParams(params);
+  Expr *callee = convert(ast, refer(ast, &kernel, VK_PRValue), ast.getPointerType(kernel.getType()),
+                         CK_FunctionToPointerDecay);
+  Stmt *call = CallExpr::Create(ast, callee, arguments, kernel.getReturnType(), VK_PRValue, at, {});
+  thunk->setBody(CompoundStmt::Create(ast, call, {}, at, at));
+  return thunk;
+}
+
+void devk::emitThunk(CodeGenerator &generator, FunctionDecl &kernel, bool recordsInMemory) {
+  ASTContext &ast = kernel.getASTContext();
+  SmallVector<QualType> types;
+  for (const ParmVarDecl *param : kernel.parameters())
+    types.push_back(param->getType().getCanonicalType().getUnqualifiedType());
+  if (kernel.getReturnType()->isVoidType() && !kernel.isVariadic() &&
+      llvm::all_of(types, [&](QualType type) {
+        return isPlainScalar(ast, type) || (recordsInMemory && type->isRecordType());
+      }))
+    return;
+  FunctionDecl *thunk = buildThunk(ast, kernel, types);
+  std::string symbol = BRIDGE_THUNK_PREFIX + generator.GetMangledName(&kernel).str();
+  thunk->addAttr(AsmLabelAttr::CreateImplicit(ast, symbol));
+  thunk->addAttr(UsedAttr::CreateImplicit(ast));
+  generator.HandleTopLevelDecl(DeclGroupRef(thunk));
+  llvm::Function *function = generator.GetModule()->getFunction(symbol);
+  for (auto [i, type] : llvm::enumerate(types)) {
+    if (!function || isPlainScalar(ast, type))
+      continue;
+    llvm::AttrBuilder attributes(function->getContext());
+    attributes.addByValAttr(CodeGen::convertTypeForMemory(generator.CGM(), type));
+    attributes.addAlignmentAttr(ast.getTypeAlignInChars(type).getAsAlign());
+    function->addParamAttrs(i, attributes);
+  }
+}

@@ -1,0 +1,96 @@
+// What Clang and LLVM can do only from C++, as C functions. The callers make every decision.
+#pragma once
+
+#include <devk/devk.h>
+#include <llvm-c/Types.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// Names in the IR that the bridge produces.
+#define BRIDGE_SHARED_SECTION "devk.shared" // holds the variables marked devk_shared
+#define BRIDGE_THUNK_PREFIX "devk.thunk."   // followed by the kernel's symbol
+
+struct bridge_diagnostic {
+  devk_diagnostic plain;
+  const char *rendered; // with the source excerpt
+  const char *category; // Clang's, such as "Inline Assembly Issue"
+  const char *function; // the symbol whose body is being parsed, or null
+};
+
+struct bridge_place {
+  const char *file;
+  unsigned line, column;
+};
+
+enum bridge_action { BRIDGE_GENERATE, BRIDGE_CHECK, BRIDGE_PREPROCESS };
+
+// Strings passed to the callbacks live only during the call.
+struct bridge_clang {
+  enum bridge_action action;
+  const char *const *arguments; // for clang -cc1
+  size_t argument_count;
+  const devk_source *files; // these replace what is on disk
+  size_t file_count;
+  LLVMContextRef context;
+  // A kernel that takes or returns more than plain scalars gets a thunk, which takes the rest by
+  // `byval` pointer, so that its signature does not depend on how the C ABI splits them. Set this
+  // if the ABI already passes structs that way.
+  bool records_in_memory;
+  void *user;
+  const char *(*spelling)(const char *name, size_t length);
+  // Returning true for an error in a function's body drops that body and lets the compile go on.
+  bool (*diagnosed)(void *user, const struct bridge_diagnostic *diagnostic);
+  // `spelling` is that of the function's kernel attribute, or null.
+  void (*defined)(void *user, const char *name, const char *symbol, const char *spelling,
+                  struct bridge_place place);
+  void (*misplaced)(void *user, const char *spelling, struct bridge_place place);
+  void (*read)(void *user, const char *path);
+  // May be null. Returns a text of the same size to use in place of an included file's, or null.
+  const char *(*edit)(void *user, const char *path, const char *text, size_t size);
+  void (*preprocessed)(void *user, const char *text, size_t size);
+};
+
+// Returns a module only for BRIDGE_GENERATE, and only if there was no error.
+LLVMModuleRef bridge_run_clang(const struct bridge_clang *request);
+
+struct bridge_assembly {
+  devk_source source; // a NUL byte follows the text
+  LLVMContextRef context;
+  const char *default_layout;
+  void *user;
+  void (*failed)(void *user, const char *message, struct bridge_place place);
+  // Called for each function with a body, then for each of its instructions.
+  void (*located)(void *user, LLVMValueRef value, struct bridge_place place);
+};
+
+LLVMModuleRef bridge_parse_assembly(const struct bridge_assembly *request);
+
+// Moves the body, name, place in the module, metadata and the attributes of the function itself.
+// Uses of `from` and of its parameters stay.
+void bridge_move_function(LLVMValueRef to, LLVMValueRef from);
+// The instruction and all after it move to a new block, which is returned. The old block is left
+// without a terminator.
+LLVMBasicBlockRef bridge_split_block(LLVMValueRef instruction);
+LLVMValueRef bridge_clone_function(LLVMValueRef function);
+// If the address of the block is taken, makes it this number and returns true.
+bool bridge_replace_block_address(LLVMBasicBlockRef block, uint64_t number);
+void bridge_delete_body(LLVMValueRef function);
+// Of any kind. Whatever still uses it is given poison.
+void bridge_delete_global(LLVMValueRef global);
+// Whether anything but dead constants uses the global; those are removed.
+bool bridge_has_live_uses(LLVMValueRef global);
+// What an atomicrmw instruction stores when it finds `old` in memory.
+LLVMValueRef bridge_build_atomic_update(LLVMBuilderRef builder, LLVMValueRef atomic,
+                                        LLVMValueRef old);
+// Looks through casts between pointers and through constant offsets, which it sums.
+LLVMValueRef bridge_strip_offset(LLVMModuleRef module, LLVMValueRef pointer, long long *offset);
+// The name of the function that a debug scope lies in. It is not NUL-terminated.
+const char *bridge_scope_function(LLVMMetadataRef scope, size_t *length);
+// Replaces invalid UTF-8. The caller frees the result.
+char *bridge_valid_utf8(const char *text);
+
+#ifdef __cplusplus
+}
+#endif

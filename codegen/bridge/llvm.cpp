@@ -1,0 +1,119 @@
+// LLVM utilities that its C API lacks.
+#include "codegen/bridge/bridge.h"
+
+#include <llvm/AsmParser/Parser.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Support/JSON.h>
+#include <llvm/Support/SourceMgr.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/LowerAtomic.h>
+
+using namespace llvm;
+
+static void locate(const bridge_assembly &request, Value &value,
+                   const std::optional<FileLocRange> &range) {
+  if (range)
+    request.located(request.user, wrap(&value),
+                    {request.source.name, range->Start.Line + 1, range->Start.Col + 1});
+}
+
+LLVMModuleRef bridge_parse_assembly(const bridge_assembly *request) {
+  const devk_source &source = request->source;
+  auto layout = [&](StringRef, StringRef given) -> std::optional<std::string> {
+    return given.empty() ? request->default_layout : given.str();
+  };
+  SMDiagnostic error;
+  AsmParserContext places;
+  auto module = parseAssembly(MemoryBufferRef({source.text, source.size}, source.name), error,
+                              *unwrap(request->context), nullptr, layout, &places);
+  if (!module) {
+    request->failed(
+        request->user, error.getMessage().str().c_str(),
+        {source.name, unsigned(std::max(error.getLineNo(), 0)), unsigned(error.getColumnNo() + 1)});
+    return nullptr;
+  }
+  for (Function &function : *module) {
+    locate(*request, function, places.getFunctionLocation(&function));
+    for (BasicBlock &block : function)
+      for (Instruction &instruction : block)
+        locate(*request, instruction, places.getInstructionLocation(&instruction));
+  }
+  return wrap(module.release());
+}
+
+void bridge_move_function(LLVMValueRef to, LLVMValueRef from) {
+  Function *target = unwrap<Function>(to), *source = unwrap<Function>(from);
+  target->copyAttributesFrom(source);
+  target->setAttributes(
+      AttributeList::get(target->getContext(), source->getAttributes().getFnAttrs(), {}, {}));
+  target->removeFromParent();
+  source->getParent()->getFunctionList().insert(source->getIterator(), target);
+  target->setLinkage(source->getLinkage());
+  target->copyMetadata(source, 0);
+  source->clearMetadata();
+  target->takeName(source);
+  target->splice(target->begin(), source);
+}
+
+LLVMBasicBlockRef bridge_split_block(LLVMValueRef instruction) {
+  auto *first = unwrap<Instruction>(instruction);
+  BasicBlock *head = first->getParent(), *tail = head->splitBasicBlock(first);
+  head->getTerminator()->eraseFromParent();
+  return wrap(tail);
+}
+
+LLVMValueRef bridge_clone_function(LLVMValueRef function) {
+  ValueToValueMapTy copies;
+  return wrap(CloneFunction(unwrap<Function>(function), copies));
+}
+
+bool bridge_replace_block_address(LLVMBasicBlockRef block, uint64_t number) {
+  BlockAddress *address = BlockAddress::lookup(unwrap(block));
+  if (!address)
+    return false;
+  Constant *integer = ConstantInt::get(Type::getInt64Ty(address->getContext()), number);
+  address->replaceAllUsesWith(ConstantExpr::getIntToPtr(integer, address->getType()));
+  address->destroyConstant();
+  return true;
+}
+
+void bridge_delete_body(LLVMValueRef function) { unwrap<Function>(function)->deleteBody(); }
+
+void bridge_delete_global(LLVMValueRef global) {
+  if (bridge_has_live_uses(global))
+    unwrap(global)->replaceAllUsesWith(PoisonValue::get(unwrap(global)->getType()));
+  unwrap<GlobalValue>(global)->eraseFromParent();
+}
+
+bool bridge_has_live_uses(LLVMValueRef global) {
+  unwrap<Constant>(global)->removeDeadConstantUsers();
+  return !unwrap(global)->use_empty();
+}
+
+LLVMValueRef bridge_build_atomic_update(LLVMBuilderRef builder, LLVMValueRef atomic,
+                                        LLVMValueRef old) {
+  auto *update = unwrap<AtomicRMWInst>(atomic);
+  return wrap(buildAtomicRMWValue(update->getOperation(), *unwrap(builder), unwrap(old),
+                                  update->getValOperand()));
+}
+
+LLVMValueRef bridge_strip_offset(LLVMModuleRef module, LLVMValueRef pointer, long long *offset) {
+  const DataLayout &layout = unwrap(module)->getDataLayout();
+  APInt distance(layout.getIndexTypeSizeInBits(unwrap(pointer)->getType()), 0);
+  Value *base = unwrap(pointer)->stripAndAccumulateConstantOffsets(layout, distance,
+                                                                   /*AllowNonInbounds=*/true);
+  *offset = distance.getSExtValue();
+  return wrap(base);
+}
+
+const char *bridge_scope_function(LLVMMetadataRef scope, size_t *length) {
+  StringRef name = unwrap<DILocalScope>(scope)->getSubprogram()->getName();
+  *length = name.size();
+  return name.data();
+}
+
+char *bridge_valid_utf8(const char *text) {
+  return strdup(json::isUTF8(text) ? text : json::fixUTF8(text).c_str());
+}

@@ -1,0 +1,96 @@
+// The state of one attempt to build a job, shared by the loaders, the passes and the targets.
+#pragma once
+
+#include "codegen/codegen.h"
+#include "codegen/target.h"
+#include "support/map.h"
+
+#include <llvm-c/TargetMachine.h>
+
+struct entry {
+  devk_kernel kernel;
+  unsigned max_threads, min_blocks; // launch bounds; 0 if not given
+};
+
+// A front-end error that counts only if a kernel reaches the function.
+struct deferred_error {
+  const char *function;
+  devk_diagnostic diagnostic;
+  const char *rendered;
+};
+
+// How one attempt differs from the one before. The first is all zeros.
+struct attempt {
+  bool locating;               // keep source lines, to say where a refusal comes from
+  unsigned isa_version;        // the lowest instruction set version to use
+  const char *backend_failure; // what the back end said last time, for validation to place
+};
+
+struct build {
+  struct job *job;
+  struct arena *arena;
+  const struct settings *settings;
+  struct diagnostics *diagnostics;
+  const struct target *target;
+  const kernel_list *listed; // see codegen_request.kernels
+  struct attempt attempt;
+  double started; // in milliseconds
+
+  LLVMContextRef context;
+  LLVMModuleRef module;
+  LLVMBuilderRef builder;
+  LLVMTargetMachineRef machine;
+  LLVMTargetDataRef layout;
+
+  parsed_list parsed;
+  LIST(struct entry) entries;
+  LIST(struct deferred_error) deferred;
+  struct map kept; // globals that stay although no kernel may reach them
+
+  bool needs_places;      // something was refused, and only an attempt that locates can say where
+  bool emitting;          // the back end is running
+  const char *llvm_error; // the first that LLVM reported
+  unsigned isa_version;   // the one that was used
+};
+
+static inline bool build_ok(const struct build *build) {
+  return build->diagnostics->status == DEVK_OK && !build->needs_places && !build->llvm_error;
+}
+
+// plan.c: chooses the target, architecture and format, or reports wrong usage.
+const struct target *plan_job(struct job *job);
+
+// load.c: reads and links every input, and lists the kernels in build->entries.
+void load_inputs(struct build *build);
+// Records that `function` is a kernel; it is null when no IR is generated.
+void add_entry(struct build *build, LLVMValueRef function, devk_kernel kernel);
+
+// frontend.c and ir_input.c: null after an error, or if the job needs no IR.
+LLVMModuleRef load_c(struct build *build, devk_source source, const char *language);
+LLVMModuleRef load_ir(struct build *build, devk_source source);
+
+// clang_flags.c: the cc1 flags that decide what a source means, and those that only the front end
+// needs.
+string_list source_flags(struct build *build, const char *language);
+void add_frontend_flags(struct build *build, string_list *flags);
+void print_editor_flags(struct build *build);
+
+// linkage_blocks.c: a copy with every `extern "C"` blanked out, or null if there is none.
+const char *blank_linkage_blocks(struct arena *arena, const char *text, size_t size);
+
+// retarget.c: makes a module that another compiler wrote fit the target, or refuses it.
+bool retarget(struct build *build, LLVMModuleRef module, const char *file,
+              const struct map *places);
+
+// pipeline.c
+void run_pipeline(struct build *build);
+const char *pass_names(struct arena *arena);
+double milliseconds(void);
+
+// machine.c
+void machine_initialize(void);
+// Sets build->machine and build->layout. Machines stay warm from one job to the next.
+void machine_select(struct build *build, const char *features);
+void machine_run_passes(struct build *build, LLVMModuleRef module, const char *pipeline);
+// Appends assembly text or an object file to `out`.
+void machine_emit(struct build *build, LLVMCodeGenFileType type, struct text *out);

@@ -1,0 +1,97 @@
+// Reads every input in its language, links them into one module and settles the kernels' symbols.
+#include "codegen/ir.h"
+#include "codegen/passes/passes.h"
+
+#include <llvm-c/Linker.h>
+#include <string.h>
+
+static const char *language_of(const struct settings *settings, const char *name) {
+  const char *suffix = strrchr(name, '.');
+  if (settings->language)
+    return settings->language;
+  if (!suffix)
+    return "c";
+  if (has_word(".ll .bc", suffix))
+    return "ir";
+  if (has_word(".cpp .cc .cxx .C .hip", suffix))
+    return "c++";
+  return has_word(".cu .cl", suffix) ? suffix + 1 : "c";
+}
+
+static LLVMModuleRef load_input(struct build *build, devk_source source) {
+  const char *language = language_of(build->settings, source.name);
+  if (has_word("c cu", language))
+    return load_c(build, source, language);
+  if (equals(language, "ir"))
+    return load_ir(build, source);
+  report(build->diagnostics, DEVK_ERROR, (struct place){source.name, 1, 1},
+         "devk compiles C and LLVM IR, which this file is not by its suffix; if it is, pass -x c");
+  return NULL;
+}
+
+void add_entry(struct build *build, LLVMValueRef function, devk_kernel kernel) {
+  if (function)
+    ir_mark_entry(build, function, build->entries.count);
+  PUSH(build->arena, &build->entries, (struct entry){.kernel = kernel});
+}
+
+static void link_module(struct build *build, LLVMModuleRef module, const char *file) {
+  if (!build->module) {
+    build->module = module;
+  } else if (LLVMLinkModules2(build->module, module)) {
+    report(build->diagnostics, DEVK_ERROR, (struct place){.file = file}, "%s", build->llvm_error);
+    build->llvm_error = NULL;
+  }
+}
+
+static bool is_strong_definition(LLVMValueRef global) {
+  return global && !LLVMIsDeclaration(global) && LLVMGetLinkage(global) == LLVMExternalLinkage;
+}
+
+// The linker would name neither place.
+static void check_redefinitions(struct build *build, LLVMModuleRef module) {
+  if (!build->module || !build->parsed.count)
+    return;
+  EACH(definition, build->parsed.items[build->parsed.count - 1].definitions) {
+    if (is_strong_definition(LLVMGetNamedFunction(module, definition->symbol)) &&
+        is_strong_definition(LLVMGetNamedFunction(build->module, definition->symbol)))
+      report(build->diagnostics, DEVK_ERROR, definition->place,
+             "'%s' is defined in more than one input", definition->name);
+  }
+}
+
+static void check_kernels(struct build *build) {
+  if (!build->entries.count && !build->settings->keep_all)
+    report(build->diagnostics, DEVK_ERROR, (struct place){build->job->inputs.items[0].name, 1, 1},
+           "there is no kernel; mark a function definition with %s",
+           build->parsed.count ? "[[clang::device_kernel]] or __attribute__((device_kernel))"
+                               : "the ptx_kernel, amdgpu_kernel or spir_kernel convention");
+  struct map by_symbol = {0};
+  EACH(entry, build->entries) {
+    const devk_kernel *kernel = &entry->kernel, *first = map_get_name(&by_symbol, kernel->symbol);
+    map_put_name(build->arena, &by_symbol, kernel->symbol, kernel);
+    if (!first)
+      continue;
+    report(build->diagnostics, DEVK_ERROR, kernel_place(kernel), "a second kernel is named '%s'",
+           kernel->symbol);
+    report(build->diagnostics, DEVK_NOTE, kernel_place(first), "the first is here");
+  }
+}
+
+void load_inputs(struct build *build) {
+  if (build->settings->print_flags) {
+    print_editor_flags(build);
+    return;
+  }
+  EACH(input, build->job->inputs) {
+    LLVMModuleRef module = load_input(build, *input);
+    if (module && build_ok(build))
+      check_redefinitions(build, module);
+    if (module && build_ok(build))
+      link_module(build, module, input->name);
+  }
+  if (build_ok(build) && !build->settings->preprocess_only) {
+    check_kernels(build);
+    choose_kernel_symbols(build);
+  }
+}

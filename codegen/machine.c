@@ -1,0 +1,80 @@
+// LLVM's process-wide options, and target machines that stay warm between jobs.
+#include "codegen/build.h"
+
+#include <llvm-c/Support.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+
+static const char *const llvm_options[] = {
+    "devk",
+    // Straight-line strength reduction is quadratic, and ptxas finds the same savings.
+    "-opt-disable=slsr,nary-reassociate",
+    "-expand-variadics-override=lowering",
+    // The upgrade ends the process on invalid IR; the loader verifies input itself.
+    "-disable-auto-upgrade-debug-info",
+};
+
+void machine_initialize(void) {
+  for (const struct target *const *target = targets; *target; target++)
+    (*target)->initialize();
+  LLVMParseCommandLineOptions(COUNT(llvm_options), llvm_options, NULL);
+}
+
+struct machine {
+  LLVMTargetMachineRef machine;
+  LLVMTargetDataRef layout;
+};
+
+// A machine serves one thread at a time.
+static _Thread_local struct {
+  struct arena arena;
+  struct map by_key;
+} warm;
+
+static struct machine *create_machine(struct build *build, const char *features) {
+  LLVMTargetRef target;
+  LLVMGetTargetFromTriple(build->target->triple, &target, NULL);
+  struct machine *made = NEW(&warm.arena, struct machine, 1);
+  made->machine = LLVMCreateTargetMachine(
+      target, build->target->triple, build->settings->arch, features,
+      build->settings->optimization ? LLVMCodeGenLevelDefault : LLVMCodeGenLevelNone, LLVMRelocPIC,
+      LLVMCodeModelDefault);
+  made->layout = LLVMCreateTargetDataLayout(made->machine);
+  return made;
+}
+
+void machine_select(struct build *build, const char *features) {
+  const char *key =
+      arena_format(build->arena, "%s %s %s %d", build->target->name, build->settings->arch,
+                   features, build->settings->optimization > 0);
+  struct machine *found = map_get_name(&warm.by_key, key);
+  if (!found) {
+    found = create_machine(build, features);
+    map_put_name(&warm.arena, &warm.by_key, arena_string(&warm.arena, key), found);
+  }
+  build->machine = found->machine;
+  build->layout = found->layout;
+}
+
+void machine_run_passes(struct build *build, LLVMModuleRef module, const char *pipeline) {
+  LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+  LLVMErrorRef error = LLVMRunPasses(module, pipeline, build->machine, options);
+  LLVMDisposePassBuilderOptions(options);
+  if (!error)
+    return;
+  char *message = LLVMGetErrorMessage(error);
+  report_failure(build->diagnostics, DEVK_FAULT, "LLVM rejects a pass list: %s", message);
+  LLVMDisposeErrorMessage(message);
+}
+
+void machine_emit(struct build *build, LLVMCodeGenFileType type, struct text *out) {
+  char *message;
+  LLVMMemoryBufferRef buffer;
+  build->emitting = true;
+  if (LLVMTargetMachineEmitToMemoryBuffer(build->machine, build->module, type, &message, &buffer)) {
+    report_failure(build->diagnostics, DEVK_FAULT, "LLVM cannot emit code: %s", message);
+    LLVMDisposeMessage(message);
+    return;
+  }
+  text_append(build->arena, out, LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer));
+  LLVMDisposeMemoryBuffer(buffer);
+}

@@ -1,0 +1,39 @@
+// LLVM's optimizer, with a pass list for kernels in place of default<O3>.
+// Ensures: at every level, calls marked always_inline are inlined and dead globals are gone.
+#include "codegen/passes/passes.h"
+
+#define COMBINE "instcombine<no-verify-fixpoint>"
+
+static const char simplification[] = "function(lower-expect,simplifycfg,sroa,early-cse)";
+
+// Runs on each function once its callees have been inlined.
+#define CLEAN_UP "sroa,early-cse<memssa>,simplifycfg," COMBINE
+
+// Runs on what is left after inlining.
+#define SCALAR                                                                                     \
+  "infer-address-spaces,jump-threading,correlated-propagation,tailcallelim,simplifycfg,"           \
+  "reassociate,loop-mssa(licm<no-allowspeculation>,loop-rotate,licm,simple-loop-unswitch),"        \
+  "simplifycfg," COMBINE                                                                           \
+  ",loop(indvars,loop-deletion,loop-unroll-full),sroa,gvn,sccp,bdce," COMBINE                      \
+  ",adce,memcpyopt,dse,lower-constant-intrinsics,"                                                 \
+  "simplifycfg<hoist-common-insts;sink-common-insts;switch-range-to-icmp>,loop-unroll<O3>,sroa,"   \
+  "infer-alignment," COMBINE ",loop-mssa(licm),div-rem-pairs,simplifycfg"
+
+static const char optimization[] =
+    "always-inline,globalopt,cgscc(inline,function-attrs,function(" CLEAN_UP
+    ")),globalopt,globaldce,function(" SCALAR "),globaldce";
+
+static const char minimum[] =
+    "always-inline,function(lower-constant-intrinsics,unreachableblockelim),globaldce";
+
+void simplify(struct build *build) {
+  if (build->settings->optimization)
+    machine_run_passes(build, build->module, simplification);
+}
+
+void optimize(struct build *build) {
+  const char *early = build->target->early_passes;
+  machine_run_passes(build, build->module,
+                     arena_format(build->arena, "%s%s%s", early ? early : "", early ? "," : "",
+                                  build->settings->optimization ? optimization : minimum));
+}

@@ -1,0 +1,37 @@
+// The passes, in the order of pipeline.c. Each file says what its pass needs and ensures.
+#pragma once
+
+#include "codegen/ir.h"
+
+void read_annotations(struct build *build);
+void resolve_aliases(struct build *build);
+void lower_computed_gotos(struct build *build);
+void separate_entries(struct build *build);
+void run_constructors(struct build *build);
+void prune(struct build *build);
+void place_variables(struct build *build);
+void normalize_signatures(struct build *build);
+void set_conventions(struct build *build);
+void simplify(struct build *build);
+void link_library(struct build *build);
+void lower_varargs(struct build *build);
+void optimize(struct build *build);
+void legalize_initializers(struct build *build);
+void legalize_atomics(struct build *build);
+void drop_hints(struct build *build);
+void avoid_backend_bugs(struct build *build);
+void validate(struct build *build);
+void legalize_names(struct build *build);
+
+// names.c: gives each entry the symbol that it will be emitted under.
+void choose_kernel_symbols(struct build *build);
+// Frees the name of a global, which gets it back in the end if it is still free or the host needs
+// it.
+void set_aside(struct build *build, LLVMValueRef global);
+
+// library_calls.c: turns operations that the target lacks into calls of library functions.
+void call_library(struct build *build);
+
+// startup.c: an empty function, which the caller fills and ends with a return. The first thread of
+// the first launch runs it while all others wait. Of two, the later made runs first.
+LLVMValueRef add_startup_function(struct build *build, const char *name);

@@ -1,0 +1,53 @@
+// Ensures: no variable has a section, and each lies in the address space that it asked for: shared,
+// constant, or else global. Code sees its address through a cast, as an ordinary pointer.
+#include "codegen/bridge/bridge.h"
+#include "codegen/passes/passes.h"
+#include "codegen/refuse.h"
+
+static const char constant_section[] = "devk.constant";
+
+static unsigned wanted_space(const struct target *target, LLVMValueRef variable) {
+  const char *section = LLVMGetSection(variable);
+  if (equals(section, BRIDGE_SHARED_SECTION))
+    return target->spaces.shared;
+  if (equals(section, constant_section))
+    return target->spaces.constant;
+  return ir_space(variable) == 0 ? target->spaces.global : ir_space(variable);
+}
+
+// C gives every static a zero initializer, and one that the user wrote cannot be told from it.
+static void clear_shared(struct refusals *refusals, LLVMValueRef variable) {
+  LLVMValueRef initializer = LLVMGetInitializer(variable);
+  if (!LLVMIsNull(initializer) && !LLVMIsUndef(initializer))
+    refuse(refusals, variable, "'%s' is in shared memory, which cannot have an initializer",
+           source_name(refusals->build, variable));
+  LLVMSetInitializer(variable, LLVMGetUndef(LLVMGlobalGetValueType(variable)));
+  LLVMSetGlobalConstant(variable, false);
+  LLVMSetLinkage(variable, LLVMInternalLinkage);
+}
+
+// The host writes constant memory, so it must find it, and its first value is no fact.
+static void open_to_host(LLVMValueRef variable) {
+  LLVMSetLinkage(variable, LLVMExternalLinkage);
+  LLVMSetExternallyInitialized(variable, true);
+}
+
+void place_variables(struct build *build) {
+  struct refusals refusals = {.build = build};
+  value_list variables = {0};
+  EACH_VARIABLE(variable, build->module) {
+    PUSH(build->arena, &variables, variable);
+    if (LLVMIsDeclaration(variable))
+      continue;
+    if (wanted_space(build->target, variable) == build->target->spaces.shared)
+      clear_shared(&refusals, variable);
+    if (equals(LLVMGetSection(variable), constant_section) && !LLVMIsGlobalConstant(variable))
+      open_to_host(variable);
+  }
+  EACH(variable, variables) {
+    unsigned space = wanted_space(build->target, *variable);
+    LLVMSetSection(*variable, "");
+    if (space != ir_space(*variable) && !LLVMIsThreadLocal(*variable))
+      ir_replace_variable(build, *variable, LLVMGlobalGetValueType(*variable), space);
+  }
+}

@@ -1,0 +1,123 @@
+// The order of the passes, and the one wrapper that runs, times, prints and verifies each.
+#include "codegen/ir.h"
+#include "codegen/passes/passes.h"
+
+#include <llvm-c/Analysis.h>
+#include <llvm-c/DebugInfo.h>
+#include <time.h>
+
+static void prepare_target(struct build *build) {
+  if (build->target->prepare)
+    build->target->prepare(build);
+}
+
+static void finish_target(struct build *build) {
+  if (build->target->finish)
+    build->target->finish(build);
+}
+
+static const char *print_module(struct build *build) {
+  char *printed = LLVMPrintModuleToString(build->module);
+  const char *text = arena_string(build->arena, printed);
+  LLVMDisposeMessage(printed);
+  return text;
+}
+
+static void emit(struct build *build) {
+  if (build->attempt.locating)
+    LLVMStripModuleDebugInfo(build->module);
+  if (!equals(build->settings->emit, "llvm")) {
+    build->target->emit(build);
+    return;
+  }
+  EACH_FUNCTION(function, build->module) {
+    ir_unmark_entry(function);
+  }
+  text_printf(build->arena, &build->job->outcome.code, "%s", print_module(build));
+}
+
+static const struct pass {
+  const char *name;
+  void (*run)(struct build *build);
+} passes[] = {
+    // Keep what kernels reach.
+    {"annotations", read_annotations},
+    {"aliases", resolve_aliases},
+    {"gotos", lower_computed_gotos},
+    {"entries", separate_entries},
+    {"constructors", run_constructors},
+    {"prune", prune},
+    // Normalize.
+    {"spaces", place_variables},
+    {"signatures", normalize_signatures},
+    {"conventions", set_conventions},
+    // Optimize, with the library linked in once constants have been folded.
+    {"simplify", simplify},
+    {"library", link_library},
+    {"varargs", lower_varargs},
+    {"prepare", prepare_target},
+    {"optimize", optimize},
+    // Legalize what the source or the optimizer left.
+    {"late-library", link_library},
+    {"late-signatures", normalize_signatures},
+    {"initializers", legalize_initializers},
+    {"atomics", legalize_atomics},
+    {"hints", drop_hints},
+    {"workarounds", avoid_backend_bugs},
+    {"finish", finish_target},
+    {"validate", validate},
+    {"names", legalize_names},
+    {"emit", emit},
+};
+
+const char *pass_names(struct arena *arena) {
+  struct text names = {0};
+  for (size_t i = 0; i + 1 < COUNT(passes); i++)
+    text_printf(arena, &names, "%s ", passes[i].name);
+  text_printf(arena, &names, "all");
+  return names.data;
+}
+
+double milliseconds(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+}
+
+static bool is_printed(const struct build *build, const struct pass *pass) {
+  EACH(name, build->settings->print_after) {
+    if (equals(*name, pass->name) || equals(*name, "all"))
+      return true;
+  }
+  return false;
+}
+
+static void verify(struct build *build, const struct pass *pass) {
+  char *message;
+  if (LLVMVerifyModule(build->module, LLVMReturnStatusAction, &message))
+    report_failure(build->diagnostics, DEVK_FAULT, "the IR is invalid after pass '%s': %s",
+                   pass->name, message);
+  LLVMDisposeMessage(message);
+}
+
+static void run_pass(struct build *build, const struct pass *pass) {
+  struct text *log = &build->diagnostics->log;
+  double start = milliseconds();
+  pass->run(build);
+  if (build->settings->time_passes)
+    text_printf(build->arena, log, "%10.3f ms  %s\n", milliseconds() - start, pass->name);
+  if (pass->run == emit)
+    return;
+  if (is_printed(build, pass))
+    text_printf(build->arena, log, "; After %s\n%s\n", pass->name, print_module(build));
+  if (build->settings->verify_passes && build_ok(build))
+    verify(build, pass);
+}
+
+void run_pipeline(struct build *build) {
+  if (build->settings->time_passes)
+    text_printf(build->arena, &build->diagnostics->log, "%10.3f ms  load\n",
+                milliseconds() - build->started);
+  for (size_t i = 0; i < COUNT(passes) && build_ok(build); i++)
+    run_pass(build, &passes[i]);
+}

@@ -1,0 +1,61 @@
+// A target is one constant struct. Passes ask it for capabilities, never for its name.
+#pragma once
+
+#include "support/text.h"
+
+#include <llvm-c/Core.h>
+
+struct build;
+struct entry;
+
+struct format {
+  const char *name, *suffix;
+};
+
+struct capabilities {
+  bool recursion, indirect_calls, dynamic_stack, inline_assembly;
+  bool records_in_memory;    // its C ABI passes every struct whole, by `byval` pointer
+  bool atomics_on_stack;     // an atomic instruction may address the stack
+  bool atomic_add_subnormal; // a float atomic add keeps subnormals
+  bool cyclic_initializers;  // globals may hold each other's addresses
+  bool waiting;              // a thread may spin until any other makes progress
+  unsigned widest_atomic;    // in bits
+};
+
+struct limits {
+  size_t parameter_bytes, shared_bytes, constant_bytes, stack_bytes;
+};
+
+// Lists of names are separated by spaces.
+struct target {
+  const char *name, *triple;
+  const struct format *formats; // its own, the default first; ends with a null name
+  const char *default_arch, *archs;
+  const char *clang_flags;
+  LLVMCallConv kernel_convention, function_convention;
+  struct {
+    unsigned generic, global, shared, constant, stack;
+    unsigned other; // one more that its own builtins use, or 0
+  } spaces;
+  struct capabilities can;
+  struct limits limits;
+  const char *intrinsic_prefixes; // of its own intrinsics, such as "nvvm"
+  const char *native_math;        // the math intrinsics that it gets right, such as "sqrt"
+  const char *driver_symbols;     // what the loader supplies
+  const char *stack_test;         // an intrinsic that tells whether a pointer is to the stack
+  const char *reserved_names;
+  const char *early_passes;     // LLVM passes of its own, run before optimization
+  const unsigned *isa_versions; // ascending, ends with 0; null if there is no choice
+
+  void (*initialize)(void);
+  // These may be null.
+  bool (*allows_name)(struct build *build, const char *name, bool is_kernel);
+  void (*describe_entry)(struct build *build, LLVMValueRef function, const struct entry *entry);
+  void (*prepare)(struct build *build); // just before optimization
+  void (*finish)(struct build *build);  // just before validation
+  // Writes settings->emit, one of its own formats or "asm", to the outcome.
+  void (*emit)(struct build *build);
+};
+
+// Ends with null. The first is the default.
+extern const struct target *const targets[];

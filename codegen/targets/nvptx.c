@@ -1,0 +1,90 @@
+// NVIDIA GPUs, as PTX text.
+#include "codegen/ir.h"
+#include "codegen/targets/ptx_version.h"
+
+#include <ctype.h>
+#include <string.h>
+
+static void initialize(void) {
+  LLVMInitializeNVPTXTargetInfo();
+  LLVMInitializeNVPTXTarget();
+  LLVMInitializeNVPTXTargetMC();
+  LLVMInitializeNVPTXAsmPrinter();
+}
+
+// The back end declares these inside functions, where they would hide a global of the same name.
+static bool is_generated_name(struct build *build, const char *name) {
+  size_t length = strlen(name);
+  while (length && isdigit((unsigned char)name[length - 1]))
+    length--;
+  char *stem = arena_copy(build->arena, name, length);
+  if (!name[length])
+    return false;
+  if (!ends_with(stem, "_param_"))
+    return has_word("param retval func_retval prototype_ __local_depot", stem);
+  stem[length - strlen("_param_")] = 0;
+  return LLVMGetNamedFunction(build->module, stem) != NULL;
+}
+
+static bool allows_name(struct build *build, const char *name, bool is_kernel) {
+  // ptxas keeps this prefix for its own routines.
+  return !starts_with(name, "__cuda_") && (is_kernel || !is_generated_name(build, name));
+}
+
+static void set_number(LLVMValueRef function, const char *key, unsigned value,
+                       struct arena *arena) {
+  if (value)
+    LLVMAddTargetDependentFunctionAttr(function, key, arena_format(arena, "%u", value));
+}
+
+static void describe_entry(struct build *build, LLVMValueRef function, const struct entry *entry) {
+  set_number(function, "nvvm.maxntid", entry->max_threads, build->arena);
+  set_number(function, "nvvm.minnctapersm", entry->min_blocks, build->arena);
+  // As under nvcc, launch bounds take precedence over the option.
+  if (!ir_string_attribute(function, "nvvm.maxntid") &&
+      !ir_string_attribute(function, "nvvm.maxnreg"))
+    set_number(function, "nvvm.maxnreg", build->settings->max_registers, build->arena);
+}
+
+static void emit(struct build *build) {
+  build->isa_version = ptx_version(build);
+  machine_select(build, arena_format(build->arena, "+ptx%u", build->isa_version));
+  machine_emit(build, LLVMAssemblyFile, &build->job->outcome.code);
+}
+
+const struct target nvptx_target = {
+    .name = "nvptx",
+    .triple = "nvptx64-nvidia-cuda",
+    .formats = (const struct format[]){{"ptx", ".ptx"}, {0}},
+    .default_arch = "sm_75",
+    .archs = "sm_75 sm_80 sm_86 sm_87 sm_88 sm_89 sm_90 sm_90a sm_100 sm_100a sm_100f sm_101 "
+             "sm_101a sm_101f sm_103 sm_103a sm_103f sm_110 sm_110a sm_110f sm_120 sm_120a sm_120f "
+             "sm_121 sm_121a sm_121f",
+    // The front end admits every builtin; the version is chosen later, from what the code uses.
+    .clang_flags = "-target-feature +ptx90",
+    .kernel_convention = LLVMPTXKernelCallConv,
+    .function_convention = LLVMCCallConv,
+    .spaces = {.generic = 0, .global = 1, .shared = 3, .constant = 4, .stack = 5, .other = 7},
+    .can = {.recursion = true,
+            .indirect_calls = true,
+            .dynamic_stack = true,
+            .inline_assembly = true,
+            .records_in_memory = true,
+            .waiting = true,
+            .widest_atomic = 64},
+    .limits = {.parameter_bytes = 32764,
+               .shared_bytes = 48 << 10,
+               .constant_bytes = 64 << 10,
+               .stack_bytes = 512 << 10},
+    .intrinsic_prefixes = "nvvm",
+    .native_math = "sqrt fma floor ceil trunc rint nearbyint round roundeven",
+    .driver_symbols = "vprintf malloc free __assertfail",
+    .stack_test = "llvm.nvvm.isspacep.local",
+    .reserved_names = "_ A7 WARP_SZ function_name inlined_at",
+    .early_passes = "nvvm-reflect,function(nvvm-intr-range)",
+    .isa_versions = ptx_versions,
+    .initialize = initialize,
+    .allows_name = allows_name,
+    .describe_entry = describe_entry,
+    .emit = emit,
+};
