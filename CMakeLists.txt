@@ -1,0 +1,35 @@
+cmake_minimum_required(VERSION 3.25)
+project(devk VERSION 0.1.0 LANGUAGES C CXX)
+
+option(DEVK_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(DEVK_WERROR "Treat compiler warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 23)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+# The library finds the worker, the device headers and the device library here, beside itself.
+set(DEVK_DATA_DIR ${PROJECT_BINARY_DIR}/lib/devk)
+
+add_compile_definitions(_GNU_SOURCE DEVK_VERSION="${PROJECT_VERSION}")
+add_compile_options(-Wall -Wextra $<$<BOOL:${DEVK_WERROR}>:-Werror>)
+
+include(cmake/Dependencies.cmake)
+
+add_subdirectory(support)
+add_subdirectory(attr)
+add_subdirectory(codegen)
+add_subdirectory(device)
+add_subdirectory(driver)
+
+if(DEVK_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(bench)
+endif()

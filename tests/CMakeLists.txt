@@ -1,0 +1,35 @@
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
+
+# Runs every file in cases/ for one target. The other arguments go to run_cases.py.
+function(devk_case_tests target)
+  foreach(level 0 3)
+    add_test(NAME cases.${target}.O${level}
+             COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/run_cases.py
+                     --devk $<TARGET_FILE:devk-cli> --target ${target} -O ${level} ${ARGN})
+  endforeach()
+endfunction()
+
+devk_case_tests(nvptx --again)
+
+# Each unit/NAME.c is a Check suite, linked with the libraries that follow.
+function(devk_unit_test name)
+  add_executable(test_${name} unit/${name}.c unit/main.c)
+  target_include_directories(test_${name} PRIVATE ${PROJECT_SOURCE_DIR})
+  target_link_libraries(test_${name} PRIVATE PkgConfig::CHECK ${ARGN})
+  set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  add_test(NAME unit.${name} COMMAND test_${name})
+  set_tests_properties(unit.${name} PROPERTIES
+                       ENVIRONMENT "CK_DEFAULT_TIMEOUT=120;DEVK_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache")
+endfunction()
+
+devk_unit_test(library devk)
+
+# Each cli/test_NAME.py is a unittest module that drives the built command.
+file(GLOB scripts CONFIGURE_DEPENDS cli/test_*.py)
+foreach(script IN LISTS scripts)
+  string(REGEX REPLACE ".*/test_(.*)\\.py" "\\1" name ${script})
+  add_test(NAME cli.${name} COMMAND Python3::Interpreter -B ${script})
+  set_tests_properties(cli.${name} PROPERTIES ENVIRONMENT
+                       "DEVK=$<TARGET_FILE:devk-cli>;PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}")
+endforeach()

@@ -1,0 +1,47 @@
+"""Drives the built command in a scratch folder."""
+
+import json
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+DEVK = os.path.abspath(os.environ.get("DEVK", ROOT / "build/bin/devk"))
+KERNEL = "[[clang::device_kernel]] void k(int *p) { *p = 7; }\n"
+
+
+class CommandTest(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        cache = self.enterContext(tempfile.TemporaryDirectory())
+        self.env = os.environ | {"DEVK_CACHE_DIR": cache}
+
+    def write(self, name, content):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return name
+
+    def devk(self, *words, status=0, **more):
+        done = subprocess.run(
+            [DEVK, *map(str, words)],
+            **{"cwd": self.folder, "env": self.env, "timeout": 120, "capture_output": True} | more,
+            text=True,
+            errors="replace",
+        )
+        self.assertEqual(done.returncode, status, done.stderr)
+        return done
+
+    def ptx(self, source, *words, name="k.c"):
+        return self.devk(self.write(name, source), *words, "-o", "-").stdout
+
+    def refusal(self, source, *words, name="k.c"):
+        done = self.devk(self.write(name, source), *words, "-o", "refused.ptx", status=1)
+        self.assertFalse((self.folder / "refused.ptx").exists())
+        return done.stderr
+
+    def kernels(self, source, *words, name="k.c"):
+        listed = self.devk("list", self.write(name, source), *words, "--json").stdout
+        return json.loads(listed)["kernels"]

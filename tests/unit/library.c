@@ -1,0 +1,181 @@
+// libdevk, through its public header.
+#include "tests/unit/suite.h"
+
+#include <devk/devk.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static const char kernel[] = "[[clang::device_kernel]] void k(int *p, char c) { *p = c; }";
+// Folding this takes Clang far longer than any test waits.
+static const char slow[] = "#define A(x) x x x x x x x x x x\n"
+                           "#define B(x) A(A(A(A(x))))\n"
+                           "#define C B(;)\n#define D B(C)\n#define E B(D)\n"
+                           "[[clang::device_kernel]] void k(void) {} E";
+
+static devk_compiler *compiler;
+
+static void create(void) { compiler = devk_compiler_create(); }
+static void destroy(void) { devk_compiler_destroy(compiler); }
+
+static devk_result *compile(const char *text, const char *option) {
+  const char *options[] = {"--no-cache", option};
+  return devk_compile(compiler, &(devk_source){"k.c", text, strlen(text)}, 1, options,
+                      option ? 2 : 1);
+}
+
+static void expect(devk_result *result, devk_status status, const char *part) {
+  ck_assert_msg(devk_result_status(result) == status, "%s", devk_result_log(result));
+  const char *text = status == DEVK_OK ? devk_result_code(result, NULL) : devk_result_log(result);
+  ck_assert_msg(strstr(text, part), "'%s' is not in: %.900s", part, text);
+  devk_result_destroy(result);
+}
+
+// 0 if this process has no child.
+static pid_t worker(void) {
+  char path[64], line[64] = "";
+  snprintf(path, sizeof path, "/proc/self/task/%d/children", getpid());
+  FILE *file = fopen(path, "r");
+  ck_assert_ptr_nonnull(file);
+  pid_t child = fgets(line, sizeof line, file) ? (pid_t)strtol(line, NULL, 10) : 0;
+  fclose(file);
+  return child;
+}
+
+START_TEST(describes_kernels) {
+  devk_result *result = compile(kernel, NULL);
+  size_t count, size;
+  const devk_kernel *found = devk_result_kernels(result, &count);
+  ck_assert_uint_eq(count, 1);
+  ck_assert_str_eq(found->params[1].type, "char");
+  ck_assert_uint_eq(found->params[1].offset, 8);
+  ck_assert_int_eq(found->params[0].element_kind, DEVK_KIND_SIGNED);
+  const char *code = devk_result_code(result, &size);
+  ck_assert_uint_eq(strlen(code), size);
+  expect(result, DEVK_OK, ".entry k(");
+}
+
+START_TEST(includes_headers_from_memory) {
+  devk_source sources[] = {
+      {"one.h", "#pragma once\n#include <sub/two.h>\nenum { ONE = TWO };", 0},
+      {"sub/two.h", "#define TWO 4242\n#define KERNEL __attribute__((spir_kernel))", 0},
+      {_i ? "some/folder/k.c" : "k.c",
+       "#include \"one.h\"\n#include <one.h>\nKERNEL void k(int *p) { *p = ONE; }", 0}};
+  devk_result *result = devk_compile(compiler, sources, 3, NULL, 0);
+  size_t count;
+  devk_result_dependencies(result, &count);
+  ck_assert_uint_eq(count, 0);
+  expect(result, DEVK_OK, "4242");
+}
+
+START_TEST(gives_structured_diagnostics) {
+  devk_result *result = compile("\n[[clang::device_kernel]] void k(void) { oops; }", NULL);
+  size_t count, size = 1;
+  const devk_diagnostic *first = devk_result_diagnostics(result, &count);
+  ck_assert_uint_eq(count, 1);
+  ck_assert(first->severity == DEVK_ERROR && first->line == 2 && first->column == 41);
+  ck_assert_str_eq(first->file, "k.c");
+  ck_assert(!devk_result_code(result, &size) && size == 0);
+  expect(result, DEVK_REFUSED, "k.c:2:41: error: use of undeclared identifier 'oops'");
+  expect(compile(kernel, "--arhc=sm_90"), DEVK_USAGE, "did you mean '--arch'");
+}
+
+START_TEST(keeps_one_worker_until_destroyed) {
+  ck_assert_int_eq(worker(), 0);
+  expect(compile(kernel, NULL), DEVK_OK, "sm_75");
+  pid_t first = worker();
+  devk_result *kept = compile(kernel, "--arch=sm_90");
+  ck_assert(first && worker() == first);
+  devk_compiler_destroy(compiler);
+  compiler = NULL;
+  ck_assert_int_eq(worker(), 0);
+  expect(kept, DEVK_OK, "sm_90");
+}
+
+static void *kill_soon(void *victim) {
+  usleep(200 * 1000);
+  kill(*(pid_t *)victim, SIGKILL);
+  return NULL;
+}
+
+START_TEST(survives_a_dead_worker) {
+  if (_i)
+    signal(SIGCHLD, SIG_IGN);
+  expect(compile(kernel, NULL), DEVK_OK, ".entry");
+  pid_t victim = worker();
+  pthread_t killer;
+  pthread_create(&killer, NULL, kill_soon, &victim);
+  expect(compile(slow, NULL), DEVK_FAULT, "ended unexpectedly");
+  pthread_join(killer, NULL);
+  expect(compile(kernel, NULL), DEVK_OK, ".entry");
+}
+
+START_TEST(replaces_a_worker_that_died_idle) {
+  expect(compile(kernel, NULL), DEVK_OK, ".entry");
+  siginfo_t info;
+  pid_t victim = worker();
+  kill(victim, SIGKILL);
+  waitid(P_PID, (id_t)victim, &info, WEXITED | WNOWAIT);
+  expect(compile(kernel, NULL), DEVK_OK, ".entry");
+}
+
+START_TEST(refuses_past_a_limit) {
+  expect(compile(slow, "--time-limit=1"), DEVK_REFUSED, "--time-limit");
+  expect(compile(slow, "--memory-limit=20"), DEVK_REFUSED, "--memory-limit");
+  ck_assert_int_eq(worker(), 0);
+}
+
+START_TEST(works_on_both_sides_of_a_fork) {
+  expect(compile(kernel, NULL), DEVK_OK, ".entry");
+  pid_t before = worker(), child = fork();
+  if (!child) {
+    bool ok = devk_result_ok(compile(kernel, NULL));
+    devk_compiler_destroy(compiler);
+    _exit(!ok);
+  }
+  int status;
+  waitpid(child, &status, 0);
+  ck_assert_int_eq(status, 0);
+  expect(compile(kernel, NULL), DEVK_OK, ".entry");
+  ck_assert_int_eq(worker(), before);
+}
+
+static void *compile_on_thread(void *unused) {
+  (void)unused;
+  devk_result_destroy(compile(kernel, NULL));
+  return compile(kernel, NULL);
+}
+
+START_TEST(gives_every_thread_the_same_bytes) {
+  pthread_t threads[16];
+  for (size_t i = 0; i < 16; i++)
+    pthread_create(&threads[i], NULL, compile_on_thread, NULL);
+  devk_result *alone = compile(kernel, NULL);
+  for (size_t i = 0; i < 16; i++) {
+    void *result;
+    pthread_join(threads[i], &result);
+    ck_assert_str_eq(devk_result_code(result, NULL), devk_result_code(alone, NULL));
+    devk_result_destroy(result);
+  }
+  expect(alone, DEVK_OK, ".entry");
+}
+
+START_TEST(takes_a_null_result) { expect(NULL, DEVK_FAULT, "out of memory"); }
+
+void add_tests(TCase *tests) {
+  tcase_add_checked_fixture(tests, create, destroy);
+  tcase_add_test(tests, describes_kernels);
+  tcase_add_loop_test(tests, includes_headers_from_memory, 0, 2);
+  tcase_add_test(tests, gives_structured_diagnostics);
+  tcase_add_test(tests, keeps_one_worker_until_destroyed);
+  tcase_add_loop_test(tests, survives_a_dead_worker, 0, 2);
+  tcase_add_test(tests, replaces_a_worker_that_died_idle);
+  tcase_add_test(tests, refuses_past_a_limit);
+  tcase_add_test(tests, works_on_both_sides_of_a_fork);
+  tcase_add_test(tests, gives_every_thread_the_same_bytes);
+  tcase_add_test(tests, takes_a_null_result);
+}
