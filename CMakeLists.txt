@@ -26,6 +26,7 @@ add_subdirectory(support)
 add_subdirectory(attr)
 add_subdirectory(codegen)
 add_subdirectory(device)
+add_subdirectory(runtime)
 add_subdirectory(driver)
 
 if(DEVK_TESTS)
