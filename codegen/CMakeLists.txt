@@ -1,4 +1,5 @@
-add_library(devk_bridge STATIC bridge/abi.cpp bridge/clang.cpp bridge/llvm.cpp bridge/marks.cpp)
+file(GLOB bridge_sources CONFIGURE_DEPENDS bridge/*.cpp)
+add_library(devk_bridge STATIC ${bridge_sources})
 target_include_directories(devk_bridge PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 target_compile_options(devk_bridge PRIVATE -fno-exceptions)
 target_link_libraries(devk_bridge PRIVATE devk_llvm_headers devk_llvm_static)

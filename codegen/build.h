@@ -82,6 +82,10 @@ const char *blank_linkage_blocks(struct arena *arena, const char *text, size_t s
 bool retarget(struct build *build, LLVMModuleRef module, const char *file,
               const struct map *places);
 
+// shared_object.c: `flags` are more of ld.lld's, separated by spaces.
+void link_shared_object(struct build *build, struct text object, const char *flags,
+                        struct text *out);
+
 // pipeline.c
 void run_pipeline(struct build *build);
 const char *pass_names(struct arena *arena);

@@ -67,6 +67,14 @@ struct bridge_assembly {
 
 LLVMModuleRef bridge_parse_assembly(const struct bridge_assembly *request);
 
+struct bridge_linked {
+  char *errors; // null on success; the caller frees it
+  bool can_run_again;
+};
+
+// The arguments are those of ld.lld, its name first.
+struct bridge_linked bridge_run_lld(const char *const *arguments, size_t count);
+
 // Moves the body, name, place in the module, metadata and the attributes of the function itself.
 // Uses of `from` and of its parameters stay.
 void bridge_move_function(LLVMValueRef to, LLVMValueRef from);

@@ -1,16 +1,29 @@
-// AMD GPUs. It has no format of its own, so only --emit llvm applies.
+// AMD GPUs, as a linked code object.
 #include "codegen/build.h"
 
 static void initialize(void) {
   LLVMInitializeAMDGPUTargetInfo();
   LLVMInitializeAMDGPUTarget();
   LLVMInitializeAMDGPUTargetMC();
+  LLVMInitializeAMDGPUAsmPrinter();
+  LLVMInitializeAMDGPUAsmParser();
+}
+
+static void emit(struct build *build) {
+  struct text object = {0}, *code = &build->job->outcome.code;
+  if (equals(build->settings->emit, "asm")) {
+    machine_emit(build, LLVMAssemblyFile, code);
+    return;
+  }
+  machine_emit(build, LLVMObjectFile, &object);
+  if (build_ok(build))
+    link_shared_object(build, object, "--no-undefined", code);
 }
 
 const struct target amdgpu_target = {
     .name = "amdgpu",
     .triple = "amdgcn-amd-amdhsa",
-    .formats = (const struct format[]){{0}},
+    .formats = (const struct format[]){{"hsaco", ".hsaco"}, {0}},
     .default_arch = "gfx942",
     .archs = "gfx90a gfx942 gfx950",
     .kernel_convention = LLVMAMDGPUKERNELCallConv,
@@ -32,4 +45,5 @@ const struct target amdgpu_target = {
     .driver_symbols = "",
     .reserved_names = "",
     .initialize = initialize,
+    .emit = emit,
 };

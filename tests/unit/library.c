@@ -164,6 +164,25 @@ START_TEST(gives_every_thread_the_same_bytes) {
   expect(alone, DEVK_OK, ".entry");
 }
 
+// lld must neither keep state nor disturb LLVM's options, on which variadic functions depend.
+START_TEST(links_many_times_in_one_worker) {
+  static const char variadic[] = "int printf(const char *, ...);\n"
+                                 "[[clang::device_kernel]] void k(int n) { printf(\"%d\", n); }";
+  devk_result *first = compile(kernel, "--target=amdgpu");
+  pid_t linker = worker();
+  size_t size, again_size;
+  const char *code = devk_result_code(first, &size);
+  for (int i = 0; i < 3; i++) {
+    devk_result *again = compile(kernel, "--target=amdgpu");
+    ck_assert_mem_eq(devk_result_code(again, &again_size), code, size);
+    ck_assert_uint_eq(again_size, size);
+    devk_result_destroy(again);
+  }
+  expect(first, DEVK_OK, "ELF");
+  expect(compile(variadic, NULL), DEVK_OK, "vprintf, (param0, param1)");
+  ck_assert_int_eq(worker(), linker);
+}
+
 START_TEST(takes_a_null_result) { expect(NULL, DEVK_FAULT, "out of memory"); }
 
 void add_tests(TCase *tests) {
@@ -177,5 +196,6 @@ void add_tests(TCase *tests) {
   tcase_add_test(tests, refuses_past_a_limit);
   tcase_add_test(tests, works_on_both_sides_of_a_fork);
   tcase_add_test(tests, gives_every_thread_the_same_bytes);
+  tcase_add_test(tests, links_many_times_in_one_worker);
   tcase_add_test(tests, takes_a_null_result);
 }
