@@ -45,7 +45,8 @@ struct build {
   parsed_list parsed;
   LIST(struct entry) entries;
   LIST(struct deferred_error) deferred;
-  struct map kept; // globals that stay although no kernel may reach them
+  struct map kept;       // globals that stay although no kernel may reach them
+  struct text libdevice; // its bitcode, if --math asks for it
 
   bool needs_places;      // something was refused, and only an attempt that locates can say where
   bool emitting;          // the back end is running
@@ -74,6 +75,9 @@ LLVMModuleRef load_ir(struct build *build, devk_source source);
 string_list source_flags(struct build *build, const char *language);
 void add_frontend_flags(struct build *build, string_list *flags);
 void print_editor_flags(struct build *build);
+
+// header_parts.c: adds flags that switch off the parts of <devk/cuda.h> that `text` cannot name.
+void omit_header_parts(struct build *build, const char *text, string_list *flags);
 
 // linkage_blocks.c: a copy with every `extern "C"` blanked out, or null if there is none.
 const char *blank_linkage_blocks(struct arena *arena, const char *text, size_t size);

@@ -216,6 +216,7 @@ LLVMModuleRef load_c(struct build *build, devk_source source, const char *langua
       .build = build,
       .parsed = {.name = source.name, .flags = source_flags(build, language)},
       .first_deferred = build->deferred.count};
+  omit_header_parts(build, source.text, &frontend.parsed.flags);
   add_memory_files(&frontend, source);
   LLVMModuleRef module = run_clang(&frontend, is_cuda);
   if (is_cuda && build->diagnostics->status == DEVK_REFUSED)

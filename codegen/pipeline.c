@@ -54,6 +54,7 @@ static const struct pass {
     // Optimize, with the library linked in once constants have been folded.
     {"simplify", simplify},
     {"library", link_library},
+    {"struct-results", match_struct_results},
     {"varargs", lower_varargs},
     {"prepare", prepare_target},
     {"optimize", optimize},

@@ -5,6 +5,7 @@
 
 #include <clang/AST/Attr.h>
 #include <clang/AST/GlobalDecl.h>
+#include <clang/Basic/DiagnosticSema.h>
 #include <clang/Basic/TargetInfo.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendActions.h>
@@ -218,6 +219,9 @@ bool configure(CompilerInstance &clang, Reporter &reporter, const bridge_clang &
         file.name, llvm::MemoryBuffer::getMemBuffer({file.text, file.size}, file.name).release());
   clang.createVirtualFileSystem();
   clang.createDiagnostics(&reporter, /*ShouldOwnClient=*/false);
+  // <math.h> counts on Clang to declare each function, with its true type, at its first use.
+  for (auto id : {diag::ext_implicit_lib_function_decl, diag::ext_implicit_lib_function_decl_c99})
+    clang.getDiagnostics().setSeverity(id, diag::Severity::Ignored, {});
   clang.setVerboseOutputStream(llvm::nulls());
   return true;
 }

@@ -8,7 +8,7 @@
 #include <llvm-c/Linker.h>
 #include <string.h>
 
-static LLVMModuleRef read_piece(struct build *build, const char *symbol) {
+static LLVMModuleRef read_own_piece(struct build *build, const char *symbol) {
   struct text bitcode = {0};
   const char *path = arena_format(build->arena, "%s/%s/%s.bc", build->job->data_folder,
                                   build->target->name, symbol);
@@ -19,6 +19,24 @@ static LLVMModuleRef read_piece(struct build *build, const char *symbol) {
   LLVMModuleRef piece = NULL;
   LLVMParseBitcodeInContext2(build->context, buffer, &piece);
   LLVMDisposeMemoryBuffer(buffer);
+  return piece;
+}
+
+// IR from other compilers calls math by libdevice's names, which either library can answer.
+static LLVMModuleRef read_piece(struct build *build, const char *symbol) {
+  static const char prefix[] = "__nv_";
+  const char *name = symbol + (starts_with(symbol, prefix) ? strlen(prefix) : 0);
+  LLVMModuleRef piece = read_own_piece(build, name);
+  if (build->libdevice.size && (piece || name != symbol)) {
+    const char *their_name = arena_format(build->arena, "%s%s", prefix, name);
+    LLVMModuleRef theirs = libdevice_piece(build, their_name);
+    if (theirs && piece)
+      LLVMDisposeModule(piece);
+    piece = theirs ? theirs : piece;
+    name = theirs ? their_name : name;
+  }
+  if (piece)
+    ir_set_name(ir_named(piece, name), symbol);
   return piece;
 }
 
@@ -112,6 +130,8 @@ static bool link_undefined(struct build *build) {
 
 void link_library(struct build *build) {
   bool linked = false;
+  if (equals(build->settings->math, "libdevice") && !read_libdevice(build))
+    return;
   call_library(build);
   // A library function may itself use an operation that the target lacks.
   for (int round = 0; round < 4 && build_ok(build) && link_undefined(build); round++) {

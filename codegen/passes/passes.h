@@ -14,6 +14,7 @@ void normalize_signatures(struct build *build);
 void set_conventions(struct build *build);
 void simplify(struct build *build);
 void link_library(struct build *build);
+void match_struct_results(struct build *build);
 void lower_varargs(struct build *build);
 void optimize(struct build *build);
 void legalize_initializers(struct build *build);
@@ -35,3 +36,8 @@ void call_library(struct build *build);
 // startup.c: an empty function, which the caller fills and ends with a return. The first thread of
 // the first launch runs it while all others wait. Of two, the later made runs first.
 LLVMValueRef add_startup_function(struct build *build, const char *name);
+
+// libdevice.c: reads the toolkit's library into build->libdevice, or reports why it cannot.
+bool read_libdevice(struct build *build);
+// A module that defines this function of it, or null if there is none.
+LLVMModuleRef libdevice_piece(struct build *build, const char *name);

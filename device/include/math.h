@@ -38,6 +38,9 @@ typedef double double_t;
 #define islessgreater(x, y) __builtin_islessgreater(x, y)
 #define isunordered(x, y) __builtin_isunordered(x, y)
 
+/* Clang knows these functions, and devk lets it declare each at its first use, which is far
+ * cheaper. */
+#ifndef __DEVK_DECLARES_ON_USE
 #define __DEVK_REAL float
 #define __DEVK_NAME(name) name##f
 #include <devk/bits/math_functions.h>
@@ -47,6 +50,7 @@ typedef double double_t;
 #define __DEVK_REAL long double
 #define __DEVK_NAME(name) name##l
 #include <devk/bits/math_functions.h>
+#endif
 
 #if __STDC_VERSION__ >= 202311L || defined _GNU_SOURCE
 float exp10f(float), roundevenf(float);

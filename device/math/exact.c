@@ -61,8 +61,8 @@ real REAL(ldexp)(real x, int n) {
     return x;
   constexpr int LIMIT = MAX_EXPONENT + 2 * PRECISION;
   decomposed parts = decompose(magnitude(x), 1);
-  int exponent = (int)clamp((long)n + parts.exponent, LIMIT), half = exponent >> 1;
-  return with_sign(parts.significand, x) * power_of_two(half) * power_of_two(exponent - half);
+  int exponent = (int)clamp((long)n + parts.exponent, LIMIT);
+  return times_power_of_two(with_sign(parts.significand, x), exponent);
 }
 
 real REAL(scalbn)(real x, int n) { return REAL(ldexp)(x, n); }

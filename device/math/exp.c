@@ -22,8 +22,7 @@ INLINE reduced_exp reduce(pair x) {
   reduced_exp e = reduce(x);
   pair leading = normalized(1, e.head);
   real value = (leading.high + (leading.low + e.tail)) * factor;
-  int half = e.exponent >> 1; /* Two steps, as the whole may be no exponent of a normal number. */
-  return value * power_of_two(half) * power_of_two(e.exponent - half);
+  return times_power_of_two(value, e.exponent);
 }
 
 static real exp_of(pair x) { return REAL(__devk_scaled_exp)(x, 1); }
@@ -60,15 +59,6 @@ real REAL(pow)(real x, real y) {
   if (ordinary && whole_part(y) != y)
     return NAN;
   return is_odd_integer(y) ? -result : result;
-}
-
-/* What __builtin_powi becomes. */
-real BY_WIDTH(__powisf2, __powidf2)(real x, int n) {
-  real product = 1;
-  for (unsigned rest = n < 0 ? -(unsigned)n : (unsigned)n; rest; rest /= 2, x *= x)
-    if (rest % 2)
-      product *= x;
-  return n < 0 ? 1 / product : product;
 }
 
 real REAL(sinh)(real x) {

@@ -48,8 +48,10 @@ real REAL(log1p)(real x) {
 
 /* 2f / (2 + f). The low part makes up for the error of the reciprocal. */
 INLINE pair log_ratio(real f) {
-  real reciprocal = BY_WIDTH(__devk_rough_reciprocal(2 + f), 1 / (2 + f)), u = 2 * f * reciprocal;
-  return (pair){u, reciprocal * mad(-u, f, 2 * (f - u))};
+  real divisor = mad(f, HALF, 1),
+       reciprocal = BY_WIDTH(__devk_rough_reciprocal(divisor), 1 / divisor);
+  real u = f * reciprocal;
+  return (pair){u, reciprocal * mad(u, f * -HALF, f - u)};
 }
 
 /* u + u^3 / 12 + ..., with the first two terms to twice the precision. */
@@ -58,7 +60,7 @@ INLINE pair log_series(pair u) {
   pair cube = pair_scaled((pair){square, mad(u.high, u.high, -square)}, u.high);
   real high = mad(cube.high, TWELFTH, u.high), lost = mad(cube.high, TWELFTH, u.high - high);
   real rest = mad(square, POLYNOMIAL(LOG_RATIO, square), TWELFTH_LOW);
-  real low = mad(mad(3 * square, u.low, cube.low), TWELFTH, u.low + lost);
+  real low = mad(cube.low, TWELFTH, mad(u.low, mad(square, HALF * HALF, 1), lost));
   return (pair){high, mad(cube.high, rest, low)};
 }
 

@@ -49,6 +49,12 @@ INLINE real power_of_two(int exponent) {
   return from_bits((real_bits)(exponent + MAX_EXPONENT) << FRACTION_BITS);
 }
 
+/* In two steps, so that the exponent may be up to twice that of a normal number. */
+INLINE real times_power_of_two(real x, int exponent) {
+  real_bits biased = (unsigned)exponent + 2 * MAX_EXPONENT, first = biased / 2 << FRACTION_BITS;
+  return x * from_bits(first) * from_bits((biased << FRACTION_BITS) - first);
+}
+
 INLINE bool is_positive_finite(real x) { return bits_of(x) - 1 < bits_of(INF) - 1; }
 INLINE bool is_odd_integer(real x) { return magnitude(x - 2 * whole_part(x * HALF)) == 1; }
 
@@ -95,7 +101,7 @@ typedef struct {
 
 INLINE pair normalized(real large, real small) {
   real high = large + small;
-  return (pair){high, large - high + small};
+  return (pair){high, small - (high - large)};
 }
 
 INLINE pair pair_negated(pair a) { return (pair){-a.high, -a.low}; }

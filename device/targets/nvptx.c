@@ -60,6 +60,11 @@ unsigned __devk_shuffle_word(shuffle_mode mode, unsigned mask, unsigned value, u
   }
 }
 
+/* split_library restores the scope, which Clang drops on this target. */
+float __devk_atomic_add_float(void *cell, float addend) {
+  return __scoped_atomic_fetch_add((float *)cell, addend, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
+}
+
 unsigned __devk_byte_perm(unsigned x, unsigned y, unsigned selector) {
   return __nvvm_prmt(x, y, selector & 0x7777);
 }

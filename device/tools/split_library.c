@@ -43,7 +43,20 @@ static void make_mergeable(LLVMValueRef value) {
   LLVMSetLinkage(value, LLVMLinkOnceODRLinkage);
 }
 
+/* A scope narrower than the system's tells the compiler that this is CUDA's add, not C's. */
+static void restore_atomic_scope(LLVMModuleRef library) {
+  static const char scope[] = "device";
+  LLVMValueRef add = LLVMGetNamedFunction(library, "__devk_atomic_add_float");
+  if (!add)
+    return;
+  LLVMValueRef atomic = LLVMGetFirstInstruction(LLVMGetFirstBasicBlock(add));
+  require(LLVMIsAAtomicRMWInst(atomic), "find the atomic instruction of", name_of(add));
+  LLVMSetAtomicSyncScopeID(atomic,
+                           LLVMGetSyncScopeID(LLVMGetModuleContext(library), scope, strlen(scope)));
+}
+
 static void prepare(LLVMModuleRef library) {
+  restore_atomic_scope(library);
   for (LLVMValueRef f = LLVMGetFirstFunction(library); f; f = LLVMGetNextFunction(f)) {
     make_mergeable(f);
     for (size_t i = 0; i < sizeof build_only_attributes / sizeof *build_only_attributes; i++)

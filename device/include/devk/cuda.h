@@ -31,16 +31,61 @@ void *malloc(size_t), free(void *);
 int abs(int);
 long labs(long), clock(void);
 long long llabs(long long);
+#define clock64() ((long long)clock())
 #ifndef NULL
 #define NULL ((void *)0)
 #endif
 
-#include <devk/bits/cuda_vectors.h>
+typedef float __devk_unaryf(float);
+typedef double __devk_unary(double);
+__devk_unaryf cospif, erfinvf, exp10f, normcdff, rcbrtf, rsqrtf, sinpif;
+__devk_unary cospi, erfinv, exp10, normcdf, rcbrt, rsqrt, sinpi;
+void sincosf(float, float *, float *), sincos(double, double *, double *);
+void sincospif(float, float *, float *), sincospi(double, double *, double *);
+#define fdividef(a, b) ((float)(a) / (float)(b))
 
+typedef struct uint3 {
+  unsigned x, y, z;
+} uint3, dim3;
+
+#ifdef __NVPTX__ /* Read in place, so that the simplest kernels link nothing. */
+#define __DEVK_AXES(ptx, call)                                                                     \
+  ((const struct uint3){(unsigned)__nvvm_read_ptx_sreg_##ptx##_x(),                                \
+                        (unsigned)__nvvm_read_ptx_sreg_##ptx##_y(),                                \
+                        (unsigned)__nvvm_read_ptx_sreg_##ptx##_z()})
+#else
+__attribute__((__const__)) unsigned __devk_thread_id(int), __devk_block_id(int),
+    __devk_block_size(int), __devk_grid_size(int);
+__attribute__((__convergent__)) void __syncthreads(void);
+#define __DEVK_AXES(ptx, call) ((const struct uint3){call(0), call(1), call(2)})
+#endif
+#define threadIdx __DEVK_AXES(tid, __devk_thread_id)
+#define blockIdx __DEVK_AXES(ctaid, __devk_block_id)
+#define blockDim __DEVK_AXES(ntid, __devk_block_size)
+#define gridDim __DEVK_AXES(nctaid, __devk_grid_size)
+enum { warpSize = 32 };
+
+/* devk leaves out the parts that a source cannot name; see codegen/header_parts.c. */
+#ifndef __DEVK_NO_VECTORS
+#include <devk/bits/cuda_vectors.h>
+#endif
+#ifndef __DEVK_NO_MIN_MAX
+#include <devk/bits/cuda_min_max.h>
+#endif
+#ifndef __DEVK_NO_ATOMICS
 #include <devk/bits/cuda_atomics.h>
+#endif
+#ifndef __DEVK_NO_INTRINSICS
+/* Declares a library function where it is called, which costs nothing until then. */
+#define __DEVK_CALL(result, name, parameters, ...)                                                 \
+  __extension__({                                                                                  \
+    extern __attribute__((__convergent__)) result name parameters;                                 \
+    name(__VA_ARGS__);                                                                             \
+  })
+
 #include <devk/bits/cuda_half.h>
 #include <devk/bits/cuda_intrinsics.h>
-#include <devk/bits/cuda_min_max.h>
 #include <devk/bits/cuda_threads.h>
+#endif
 
 #endif

@@ -16,7 +16,38 @@
     __old;                                                                                         \
   })
 
-#define atomicAdd(p, v) __DEVK_ATOMIC(add, DEVICE, p, v)
+#ifdef __NVPTX__
+/* Clang drops the scope here, and devk would then keep subnormals as it does for C's atomics. */
+#define __DEVK_ADD(scope, p, v)                                                                    \
+  _Generic(*(p),                                                                                   \
+      float: __extension__({                                                                       \
+        extern float __devk_atomic_add_float(void *, float);                                       \
+        __devk_atomic_add_float((void *)(p), v);                                                   \
+      }),                                                                                          \
+      default: __DEVK_ATOMIC(add, scope, p, v))
+/* Of LLVM's atomic instructions, only the compare-and-swap reaches beyond the device. */
+#define __DEVK_SYSTEM_LOOP(p, v, update)                                                           \
+  __extension__({                                                                                  \
+    __typeof_unqual__(*(p)) __operand = (v), __old = 0, __new;                                     \
+    __auto_type __cell = (p);                                                                      \
+    do {                                                                                           \
+      __new = __old;                                                                               \
+      update;                                                                                      \
+    } while (!__atomic_compare_exchange(__cell, &__old, &__new, 0, __ATOMIC_RELAXED,               \
+                                        __ATOMIC_RELAXED));                                        \
+    __old;                                                                                         \
+  })
+#define __DEVK_SYSTEM(how, p, v)                                                                   \
+  __DEVK_SYSTEM_LOOP(p, v, __DEVK_ATOMIC(how, SINGLE, &__new, __operand))
+#define atomicExch_system(p, v) __DEVK_SYSTEM_LOOP(p, v, __new = __operand)
+#else
+#define __DEVK_ADD(scope, p, v) __DEVK_ATOMIC(add, scope, p, v)
+#define __DEVK_SYSTEM(how, p, v) __DEVK_ATOMIC(how, SYSTEM, p, v)
+#define atomicExch_system(p, v) __DEVK_EXCHANGE(SYSTEM, p, v)
+#endif
+
+#define atomicAdd(p, v) __DEVK_ADD(DEVICE, p, v)
+#define atomicAdd_block(p, v) __DEVK_ADD(WRKGRP, p, v)
 #define atomicSub(p, v) __DEVK_ATOMIC(sub, DEVICE, p, v)
 #define atomicMin(p, v) __DEVK_ATOMIC(min, DEVICE, p, v)
 #define atomicMax(p, v) __DEVK_ATOMIC(max, DEVICE, p, v)
@@ -27,7 +58,6 @@
 #define atomicDec(p, v) __DEVK_ATOMIC(udec, DEVICE, p, v)
 #define atomicExch(p, v) __DEVK_EXCHANGE(DEVICE, p, v)
 #define atomicCAS(p, expected, v) __DEVK_CAS(DEVICE, p, expected, v)
-#define atomicAdd_block(p, v) __DEVK_ATOMIC(add, WRKGRP, p, v)
 #define atomicSub_block(p, v) __DEVK_ATOMIC(sub, WRKGRP, p, v)
 #define atomicMin_block(p, v) __DEVK_ATOMIC(min, WRKGRP, p, v)
 #define atomicMax_block(p, v) __DEVK_ATOMIC(max, WRKGRP, p, v)
@@ -38,14 +68,13 @@
 #define atomicDec_block(p, v) __DEVK_ATOMIC(udec, WRKGRP, p, v)
 #define atomicExch_block(p, v) __DEVK_EXCHANGE(WRKGRP, p, v)
 #define atomicCAS_block(p, expected, v) __DEVK_CAS(WRKGRP, p, expected, v)
-#define atomicAdd_system(p, v) __DEVK_ATOMIC(add, SYSTEM, p, v)
-#define atomicSub_system(p, v) __DEVK_ATOMIC(sub, SYSTEM, p, v)
-#define atomicMin_system(p, v) __DEVK_ATOMIC(min, SYSTEM, p, v)
-#define atomicMax_system(p, v) __DEVK_ATOMIC(max, SYSTEM, p, v)
-#define atomicAnd_system(p, v) __DEVK_ATOMIC(and, SYSTEM, p, v)
-#define atomicOr_system(p, v) __DEVK_ATOMIC(or, SYSTEM, p, v)
-#define atomicXor_system(p, v) __DEVK_ATOMIC(xor, SYSTEM, p, v)
-#define atomicInc_system(p, v) __DEVK_ATOMIC(uinc, SYSTEM, p, v)
-#define atomicDec_system(p, v) __DEVK_ATOMIC(udec, SYSTEM, p, v)
-#define atomicExch_system(p, v) __DEVK_EXCHANGE(SYSTEM, p, v)
+#define atomicAdd_system(p, v) __DEVK_SYSTEM(add, p, v)
+#define atomicSub_system(p, v) __DEVK_SYSTEM(sub, p, v)
+#define atomicMin_system(p, v) __DEVK_SYSTEM(min, p, v)
+#define atomicMax_system(p, v) __DEVK_SYSTEM(max, p, v)
+#define atomicAnd_system(p, v) __DEVK_SYSTEM(and, p, v)
+#define atomicOr_system(p, v) __DEVK_SYSTEM(or, p, v)
+#define atomicXor_system(p, v) __DEVK_SYSTEM(xor, p, v)
+#define atomicInc_system(p, v) __DEVK_SYSTEM(uinc, p, v)
+#define atomicDec_system(p, v) __DEVK_SYSTEM(udec, p, v)
 #define atomicCAS_system(p, expected, v) __DEVK_CAS(SYSTEM, p, expected, v)

@@ -1,4 +1,4 @@
-/* CUDA's bit, cast and floating-point intrinsics, and its additions to <math.h>. */
+/* CUDA's bit, cast and floating-point intrinsics. */
 
 #define __popc __builtin_popcount
 #define __popcll __builtin_popcountll
@@ -108,7 +108,6 @@
 #define __fmaf_rn __builtin_fmaf
 #define __fma_rn __builtin_fma
 #define __frsqrt_rn(x) ((float)(1 / __builtin_sqrt((float)(x))))
-#define fdividef __fdiv_rn
 
 /* Approximations. */
 #define __DEVK_FAST(name, x) __DEVK_CALL(float, __devk_fast_##name, (float), x)
@@ -131,13 +130,6 @@
 #define __ldcs __ldg
 #define __stwb(p, v) ((void)(*(p) = (v)))
 #define __stcs __stwb
-
-typedef float __devk_unaryf(float);
-typedef double __devk_unary(double);
-__devk_unaryf cospif, erfinvf, exp10f, normcdff, rcbrtf, rsqrtf, sinpif;
-__devk_unary cospi, erfinv, exp10, normcdf, rcbrt, rsqrt, sinpi;
-void sincosf(float, float *, float *), sincos(double, double *, double *);
-void sincospif(float, float *, float *), sincospi(double, double *, double *);
 
 #ifdef __NVPTX__ /* Only this target has instructions with a rounding direction. */
 #define __fadd_rz __nvvm_add_rz_f

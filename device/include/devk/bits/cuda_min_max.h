@@ -12,10 +12,9 @@
   each(float, float, float) each(double, double, double) each(double, float, double)               \
       each(double, double, float)
 
-#if !defined min && !defined max
-#define __DEVK_MIN_MAX(R, A, B) __attribute__((__overloadable__)) R min(A, B), max(A, B);
+/* The parentheses keep a program's own macros out. */
+#define __DEVK_MIN_MAX(R, A, B) __attribute__((__overloadable__)) R(min)(A, B), (max)(A, B);
 __DEVK_MIN_MAX_TYPES(__DEVK_MIN_MAX)
-#endif
 
 #define __DEVK_PICK(which, T, a, b) __builtin_elementwise_##which((T)(a), (T)(b))
 #define umin(a, b) __DEVK_PICK(min, unsigned, a, b)

@@ -1,28 +1,4 @@
-/* A thread's place in the grid, barriers, fences and the operations of a warp. */
-
-#ifdef __NVPTX__ /* Read in place, so that the simplest kernels link nothing. */
-#define __DEVK_AXES(ptx, call)                                                                     \
-  ((const struct uint3){(unsigned)__nvvm_read_ptx_sreg_##ptx##_x(),                                \
-                        (unsigned)__nvvm_read_ptx_sreg_##ptx##_y(),                                \
-                        (unsigned)__nvvm_read_ptx_sreg_##ptx##_z()})
-#else
-__attribute__((__const__)) unsigned __devk_thread_id(int), __devk_block_id(int),
-    __devk_block_size(int), __devk_grid_size(int);
-__attribute__((__convergent__)) void __syncthreads(void);
-#define __DEVK_AXES(ptx, call) ((const struct uint3){call(0), call(1), call(2)})
-#endif
-#define threadIdx __DEVK_AXES(tid, __devk_thread_id)
-#define blockIdx __DEVK_AXES(ctaid, __devk_block_id)
-#define blockDim __DEVK_AXES(ntid, __devk_block_size)
-#define gridDim __DEVK_AXES(nctaid, __devk_grid_size)
-enum { warpSize = 32 };
-
-/* Declares a library function where it is called, which costs nothing until then. */
-#define __DEVK_CALL(result, name, parameters, ...)                                                 \
-  __extension__({                                                                                  \
-    extern __attribute__((__convergent__)) result name parameters;                                 \
-    name(__VA_ARGS__);                                                                             \
-  })
+/* Barriers, fences and the operations of a warp. */
 
 #define __syncthreads_count(p) __DEVK_CALL(int, __devk_block_count, (int), p)
 #define __syncthreads_and(p) __DEVK_CALL(int, __devk_block_all, (int), p)
@@ -32,7 +8,6 @@ enum { warpSize = 32 };
 #define __threadfence_system() __DEVK_CALL(void, __devk_fence_system, (void), )
 #define __nanosleep(ns) __DEVK_CALL(void, __devk_sleep, (unsigned), ns)
 #define __trap() __builtin_trap()
-#define clock64() ((long long)clock())
 
 #define __DEVK_FIRST(first, ...) first
 #define __syncwarp(...)                                                                            \

@@ -1,25 +1,27 @@
 /* CUDA's vector types, with its sizes and alignments. */
 
 /* clang-format off */
-#define __DEVK_VECTORS(name, T, align2, align4)                                                    \
+#define __DEVK_POWERS_OF_2(name, T, align2, align4)                                                \
   typedef struct name##1 { T x; } name##1;                                                         \
   typedef struct __attribute__((__aligned__(align2))) name##2 { T x, y; } name##2;                 \
-  typedef struct name##3 { T x, y, z; } name##3;                                                   \
   typedef struct __attribute__((__aligned__(align4))) name##4 { T x, y, z, w; } name##4
+#define __DEVK_VECTORS(name, T, align2, align4)                                                    \
+  typedef struct name##3 { T x, y, z; } name##3;                                                   \
+  __DEVK_POWERS_OF_2(name, T, align2, align4)
 /* clang-format on */
 __DEVK_VECTORS(char, signed char, 2, 4);
 __DEVK_VECTORS(uchar, unsigned char, 2, 4);
 __DEVK_VECTORS(short, short, 4, 8);
 __DEVK_VECTORS(ushort, unsigned short, 4, 8);
 __DEVK_VECTORS(int, int, 8, 16);
-__DEVK_VECTORS(uint, unsigned, 8, 16);
+__DEVK_POWERS_OF_2(uint, unsigned, 8,
+                   16); /* uint3 is the type of threadIdx, so it is always there. */
 __DEVK_VECTORS(long, long, 16, 16);
 __DEVK_VECTORS(ulong, unsigned long, 16, 16);
 __DEVK_VECTORS(longlong, long long, 16, 16);
 __DEVK_VECTORS(ulonglong, unsigned long long, 16, 16);
 __DEVK_VECTORS(float, float, 8, 16);
 __DEVK_VECTORS(double, double, 16, 16);
-typedef uint3 dim3;
 
 #define make_char1(x) ((struct char1){x})
 #define make_char2(x, y) ((struct char2){x, y})
