@@ -33,3 +33,5 @@ foreach(script IN LISTS scripts)
   set_tests_properties(cli.${name} PROPERTIES ENVIRONMENT
                        "DEVK=$<TARGET_FILE:devk-cli>;PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}")
 endforeach()
+
+add_subdirectory(device)

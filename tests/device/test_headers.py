@@ -1,0 +1,163 @@
+"""The headers in each dialect, output from kernels, and what is left to the host."""
+
+import re
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+from harness import CLANG, DEVK, ROOT, Buffer, SimError, build, devk, pack, unpack
+
+OURS = sorted(path.name for path in (ROOT / "device/include").glob("*.h"))
+HEADERS = OURS + ["devk/cuda.h", "sys/types.h", "stdatomic.h", "tgmath.h", "float.h"]
+
+
+def kernel(body, *headers, before=""):
+    includes = "".join(f"#include <{header}>\n" for header in headers)
+    return f"{includes}{before}__global__ void test(int *p) {{\n{body}\n}}\n"
+
+
+def run(source, *flags):
+    module, cell = build(source, *flags), pack("i", [7])
+    module.launch("test", args=[cell])
+    return unpack("i", cell)[0], module.stdout
+
+
+class Headers(unittest.TestCase):
+    def test_all_together_in_each_dialect(self):
+        body = "*p = __shfl_sync(1, min(*p, 9), 0) + lroundf(sqrtf(*p)); __syncwarp();"
+        for dialect in ("c89", "gnu89", "c99", "c11", "c17", "c23", "gnu23"):
+            with self.subTest(dialect):
+                flags = f"-std={dialect}", "-Wall", "-Wextra", "-Werror"
+                flags += ("-Wpedantic",) * ("89" not in dialect)  # C89 has no variadic macros
+                self.assertEqual(run(kernel(body, *HEADERS, *HEADERS), *flags)[0], 10)
+
+    def test_each_alone_never_reaches_the_hosts(self):
+        for header in HEADERS:
+            with self.subTest(header):
+                done = devk(kernel("*p = 1;", header), "-idirafter", "/usr/include")
+                self.assertEqual((done.returncode, done.stderr), (0, ""))
+
+    def test_names_that_stay_the_programs(self):
+        own = """
+        typedef struct { int a; } box;
+        static int y1 = 1, j0 = 2, gamma = 3, half = 4;
+        static box min(box a, box b) { return a.a < b.a ? a : b; }
+        static int max(int a, int b, int c) { return max(max(a, b), c); }
+        struct logger { int (*log)(int, int, int); };
+        """
+        body = """
+        struct logger l = {max};
+        *p = min((box){*p}, (box){9}).a + l.log(y1, j0, gamma + half);"""
+        self.assertEqual(run(kernel(body, "devk/cuda.h", before=own))[0], 14)
+
+    def test_own_min_macro_before_the_header(self):
+        source = "#define min(a, b) ((a) < (b) ? (a) : (b))\n"
+        self.assertEqual(run(source + kernel("*p = max(min(*p, 5), 1);", "devk/cuda.h"))[0], 5)
+
+    def test_attribute_spelled_like_the_qualifier(self):
+        own = "__attribute__((__noinline__)) static int twice(int x) { return 2 * x; }\n"
+        self.assertEqual(run(kernel("*p = twice(*p);", "devk/cuda.h", before=own))[0], 14)
+
+    def test_output(self):
+        body = r"""
+        printf("%d %5.2f %s %c %llx|", *p, *p * 0.5f, "text", 'a' + *p, -1LL * *p);
+        printf("plain\n");
+        printf("%c", *p + '0');
+        puts("%d");
+        int (*volatile print)(const char *, ...) = printf;
+        print("%hhd %g", (char)*p, 1e10);
+        *p = putchar(256 + '!');"""
+        for level in ("-O0", "-O3"):
+            want = "7  3.50 text h fffffffffffffff9|plain\n7%d\n7 1e+10!"
+            self.assertEqual(run(kernel(body, "stdio.h"), level), (ord("!"), want))
+
+    def test_failed_assertion_names_its_line(self):
+        source = kernel("assert(*p == 8);", "assert.h")
+        with self.assertRaisesRegex(SimError, r":3: assertion `\*p == 8` failed"):
+            run(source)
+        self.assertEqual(run(source, "-DNDEBUG")[0], 7)
+
+    def test_abort(self):
+        with self.assertRaisesRegex(SimError, "trap"):
+            run(kernel("if (*p) abort();", "stdlib.h"))
+
+    def test_clock_advances(self):
+        body = "long t = clock(); __nanosleep(1); while (clock64() == t) {} *p = clock() > t;"
+        self.assertEqual(run(kernel(body, "time.h", "devk/cuda.h"))[0], 1)
+
+    def test_host_functions_are_refused_where_reached(self):
+        for call in ('fopen("f", "r")', "rand()", "time(0)", "realloc(p, 8)", 'getenv("A")'):
+            with self.subTest(call):
+                done = devk(kernel(f"*p = !{call};", "stdio.h", "stdlib.h", "time.h"))
+                self.assertEqual(done.returncode, 1)
+                self.assertRegex(done.stderr, rf":5:\d+: error: .*{call.partition('(')[0]}")
+
+    def test_float_atomic_add_is_one_instruction(self):
+        source = kernel("atomicAdd((float *)p, 1.5f);", "devk/cuda.h")
+        (opcode,) = re.findall(r"\b(?:atom|red)\.\S+", devk(source).stdout)
+        self.assertRegex(opcode, r"global\.add\.f32")
+        cell = Buffer(4)
+        build(source).launch("test", block=(8, 1, 1), args=[cell])
+        self.assertEqual(unpack("f", cell), [12])
+
+    def test_system_atomics_have_system_scope(self):
+        body = """
+        float *f = (float *)p + 1;
+        atomicAdd_system(p, 2), atomicMax_system(p, 4), atomicInc_system((unsigned *)p, 99);
+        atomicAdd_system(f, atomicExch_system(f + 1, 1.5f));"""
+        source, cells = kernel(body, "devk/cuda.h"), Buffer(12)
+        for opcode in re.findall(r"\b(?:atom|red)\.\S+", devk(source).stdout):
+            self.assertIn(".sys.", opcode)
+        build(source).launch("test", args=[cells])
+        self.assertEqual((unpack("i", cells)[0], *unpack("f", cells)[1:]), (5, 0, 1.5))
+
+    def test_editors_get_declarations(self):
+        """Without devk, Clang wants each math function declared."""
+        source = kernel("*p = sinf(1) + lround(2) + powl(3, 4) + min(1, 2);", "devk/cuda.h")
+        flags = subprocess.check_output([DEVK, "flags"], text=True).splitlines()
+        subprocess.run([CLANG, *flags, "-fsyntax-only", "-"], input=source, text=True, check=True)
+
+
+class UnnamedParts(unittest.TestCase):
+    """devk leaves out the parts of <devk/cuda.h> that a source cannot name."""
+
+    def test_they_are_left_out(self):
+        text = devk(kernel("*p = threadIdx.x;", "devk/cuda.h"), "-E").stdout
+        self.assertIn("uint3", text)
+        self.assertNotRegex(text, "float4|overloadable|__half")
+
+    def test_each_name_brings_its_part(self):
+        """One name of each shape, since the choice goes by a name's first and last letters."""
+        names = re.findall(
+            r"^#define ((?!__DEVK)\w+)",
+            "".join(path.read_text() for path in (ROOT / "device/include").rglob("cuda_*.h")),
+            re.MULTILINE,
+        )
+        shapes = {(name[:2], re.sub(r"\D", "", name[-1])): name for name in names}
+        for name in set(shapes.values()) - {"_DEVK_CUDA_FP16_H", "_DEVK_CUDA_BF16_H"}:
+            with self.subTest(name):
+                source = kernel(f"#ifndef {name}\n#error\n#endif", "devk/cuda.h")
+                self.assertEqual(devk(source, "-fsyntax-only").returncode, 0)
+
+    def test_names_that_are_not_in_the_text(self):
+        with tempfile.TemporaryDirectory() as folder:
+            header = Path(folder) / "own.h"
+            header.write_text("#define T int4\n")
+            for before, *flags in (
+                ["#define J(a, b) a##b\n#define T J(int, 4)\n"],
+                ["#define T in\\\nt4\n"],
+                [f'#include "{header}"\n'],
+                [f"#include <{header}>\n"],
+                ["#include <own.h>\n", "-I", folder],
+                ["#include <own.h>\n", "-isystem", folder],
+                ["", "-include", header],
+                ["", "-DT=int4"],
+            ):
+                with self.subTest(before=before, flags=flags):
+                    source = kernel("*p = sizeof(T);", "devk/cuda.h", before=before)
+                    self.assertEqual(run(source, *flags)[0], 16)
+
+
+if __name__ == "__main__":
+    unittest.main()
