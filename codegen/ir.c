@@ -86,6 +86,11 @@ LLVMValueRef ir_accessed_pointer(LLVMValueRef instruction) {
   }
 }
 
+LLVMTypeRef ir_accessed_type(LLVMValueRef access) {
+  return LLVMTypeOf(LLVMIsALoadInst(access) ? access
+                                            : LLVMGetOperand(access, !LLVMIsAStoreInst(access)));
+}
+
 bool ir_is_atomic_access(LLVMValueRef instruction) {
   return ir_accessed_pointer(instruction) && LLVMIsAtomic(instruction);
 }

@@ -39,6 +39,7 @@ unsigned ir_space(LLVMValueRef pointer);
 LLVMValueRef ir_base_object(LLVMValueRef pointer);
 // The address that a load, store or atomic instruction accesses; null for any other.
 LLVMValueRef ir_accessed_pointer(LLVMValueRef instruction);
+LLVMTypeRef ir_accessed_type(LLVMValueRef access);
 bool ir_is_atomic_access(LLVMValueRef instruction);
 
 // Types.

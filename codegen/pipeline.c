@@ -53,6 +53,7 @@ static const struct pass {
     {"conventions", set_conventions},
     // Optimize, with the library linked in once constants have been folded.
     {"simplify", simplify},
+    {"wide-atomics", lock_wide_atomics},
     {"library", link_library},
     {"struct-results", match_struct_results},
     {"varargs", lower_varargs},

@@ -17,7 +17,8 @@ struct capabilities {
   bool records_in_memory;    // its C ABI passes every struct whole, by `byval` pointer
   bool atomics_on_stack;     // an atomic instruction may address the stack
   bool atomic_add_subnormal; // a float atomic add keeps subnormals
-  bool cyclic_initializers;  // globals may hold each other's addresses
+  bool cyclic_initializers;  // globals may hold each other's addresses, at any offset
+  bool loses_update_order;   // its back end drops the order of an atomic read-modify-write
   bool waiting;              // a thread may spin until any other makes progress
   unsigned widest_atomic;    // in bits
 };

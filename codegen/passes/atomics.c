@@ -1,6 +1,7 @@
 // Ensures, where the target needs it:
 // - no atomic instruction addresses the stack. Only its own thread can see that memory, so plain
 //   accesses do the same; a pointer of unknown origin is tested at run time;
+// - a read-modify-write keeps its memory order;
 // - a C float atomic add keeps subnormals;
 // - there is no fence that orders a thread only against itself.
 #include "codegen/bridge/bridge.h"
@@ -52,12 +53,11 @@ static LLVMValueRef plain_exchange(LLVMBuilderRef builder, LLVMValueRef atomic, 
   return LLVMBuildInsertValue(builder, result, same, 1, "");
 }
 
-static LLVMValueRef plain_access(LLVMBuilderRef builder, LLVMValueRef atomic) {
+LLVMValueRef plain_access(LLVMBuilderRef builder, LLVMValueRef atomic) {
   LLVMValueRef pointer = ir_accessed_pointer(atomic);
   if (LLVMIsAStoreInst(atomic))
     return like(LLVMBuildStore(builder, LLVMGetOperand(atomic, 0), pointer), atomic);
-  LLVMTypeRef type = LLVMTypeOf(LLVMIsALoadInst(atomic) ? atomic : LLVMGetOperand(atomic, 1));
-  LLVMValueRef old = like(LLVMBuildLoad2(builder, type, pointer, ""), atomic);
+  LLVMValueRef old = like(LLVMBuildLoad2(builder, ir_accessed_type(atomic), pointer, ""), atomic);
   if (LLVMIsAAtomicCmpXchgInst(atomic))
     return plain_exchange(builder, atomic, old);
   if (LLVMIsAAtomicRMWInst(atomic))
@@ -143,6 +143,23 @@ static void keep_subnormals(struct build *build, LLVMValueRef atomic) {
   close_fork(build, fork, exchange_loop(build, atomic, fork.join));
 }
 
+// LLVM 22 writes a relaxed instruction whatever the order, so fences have to supply it.
+static void order_by_fences(struct build *build, LLVMValueRef update) {
+  LLVMAtomicOrdering order = LLVMGetOrdering(update);
+  unsigned scope = LLVMGetAtomicSyncScopeID(update);
+  if (order == LLVMAtomicOrderingMonotonic || LLVMIsAtomicSingleThread(update))
+    return;
+  LLVMSetOrdering(update, LLVMAtomicOrderingMonotonic);
+  if (order != LLVMAtomicOrderingAcquire)
+    LLVMBuildFenceSyncScope(
+        ir_before(build, update),
+        order == LLVMAtomicOrderingSequentiallyConsistent ? order : LLVMAtomicOrderingRelease,
+        scope, "");
+  if (order != LLVMAtomicOrderingRelease)
+    LLVMBuildFenceSyncScope(ir_before(build, LLVMGetNextInstruction(update)),
+                            LLVMAtomicOrderingAcquire, scope, "");
+}
+
 // An empty statement that clobbers memory keeps the back end from reordering around it.
 static void replace_signal_fence(struct build *build, LLVMValueRef fence) {
   static const char clobber[] = "~{memory}";
@@ -179,6 +196,8 @@ void legalize_atomics(struct build *build) {
   EACH(atomic, atomics) {
     if (guard_stack && !keep_off_stack(build, *atomic))
       continue;
+    if (can->loses_update_order && LLVMIsAAtomicRMWInst(*atomic))
+      order_by_fences(build, *atomic);
     if (!can->atomic_add_subnormal && is_flushing_add(build, *atomic))
       keep_subnormals(build, *atomic);
   }

@@ -88,10 +88,11 @@ static bool can_load(const struct image *image, struct address address) {
     return address.known;
   if (!LLVMIsAGlobalVariable(address.global))
     return !address.offset;
+  bool is_earlier = (uintptr_t)map_get(&pass->rank, address.global) <
+                    (uintptr_t)map_get(&pass->rank, image->variable);
   return !is_shared(pass->build, address.global) &&
          (pass->build->target->can.cyclic_initializers ||
-          (uintptr_t)map_get(&pass->rank, address.global) <
-              (uintptr_t)map_get(&pass->rank, image->variable));
+          (is_earlier && (long long)address.offset >= 0));
 }
 
 static bool is_odd(LLVMTypeRef type) {

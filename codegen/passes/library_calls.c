@@ -16,8 +16,8 @@ static bool is_narrow(LLVMTypeRef type) {
 }
 
 // A function of the program's own that happens to have the name is moved aside.
-static LLVMValueRef call_named(struct build *build, const char *name, LLVMTypeRef result,
-                               LLVMValueRef *arguments, unsigned count) {
+LLVMValueRef call_named(struct build *build, const char *name, LLVMTypeRef result,
+                        LLVMValueRef *arguments, unsigned count) {
   LLVMTypeRef params[3];
   for (unsigned i = 0; i < count; i++)
     params[i] = LLVMTypeOf(arguments[i]);
@@ -94,7 +94,7 @@ static LLVMValueRef convert_wide(struct build *build, const char *name, LLVMValu
                                  LLVMTypeRef result) {
   LLVMTypeRef i128 = LLVMInt128TypeInContext(build->context), from = LLVMTypeOf(value);
   bool to_integer = starts_with(name, "__fix");
-  // Going to a half through double rounds twice, but no half tells the two results apart.
+  // A half goes through double. C lets an inexact conversion give either neighbour.
   bool single = is_float(to_integer ? from : result);
   LLVMTypeRef real =
       single ? LLVMFloatTypeInContext(build->context) : LLVMDoubleTypeInContext(build->context);

@@ -13,6 +13,7 @@ void place_variables(struct build *build);
 void normalize_signatures(struct build *build);
 void set_conventions(struct build *build);
 void simplify(struct build *build);
+void lock_wide_atomics(struct build *build);
 void link_library(struct build *build);
 void match_struct_results(struct build *build);
 void lower_varargs(struct build *build);
@@ -32,6 +33,14 @@ void set_aside(struct build *build, LLVMValueRef global);
 
 // library_calls.c: turns operations that the target lacks into calls of library functions.
 void call_library(struct build *build);
+// Calls a library function of at most three parameters, at the builder's place.
+LLVMValueRef call_named(struct build *build, const char *name, LLVMTypeRef result,
+                        LLVMValueRef *arguments, unsigned count);
+
+// atomics.c: builds what an atomic instruction does out of plain loads and stores.
+LLVMValueRef plain_access(LLVMBuilderRef builder, LLVMValueRef atomic);
+// wide_atomics.c
+bool is_lock_free(const struct build *build, LLVMValueRef atomic);
 
 // startup.c: an empty function, which the caller fills and ends with a return. The first thread of
 // the first launch runs it while all others wait. Of two, the later made runs first.

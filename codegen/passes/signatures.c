@@ -38,7 +38,7 @@ static LLVMTypeRef carrier_for(struct build *build, struct ir_parameter value, b
   if (!value.size)
     return NULL;
   if (value.in_memory)
-    return units(build, value.size, value.align < 8 ? value.align : 8);
+    return units(build, value.size, value.align < 128 ? value.align : 128);
   if (value.type == LLVMInt1TypeInContext(build->context) && !of_kernel)
     return value.type;
   if (is_integer(value.type) && value.size <= 8)

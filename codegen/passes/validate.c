@@ -136,14 +136,17 @@ static void check_access(struct refusals *refusals, LLVMValueRef access) {
   if (!reads_only && ir_space(ir_base_object(pointer)) == target->spaces.constant &&
       target->spaces.constant != target->spaces.global)
     refuse(refusals, access, "a kernel cannot write to constant memory");
-  if (!ir_is_atomic_access(access))
-    return;
-  LLVMValueRef value = reads_only ? access : LLVMGetOperand(access, !LLVMIsAStoreInst(access));
-  size_t size = ir_size(build, LLVMTypeOf(value));
-  if (8 * size > target->can.widest_atomic)
-    refuse(refusals, access, "the %s target has no atomic access of %zu bytes", target->name, size);
-  else if (LLVMGetAlignment(access) < size)
-    refuse(refusals, access, "an atomic object must be aligned to its size");
+  if (ir_is_atomic_access(access) && !is_lock_free(build, access))
+    refuse(refusals, access,
+           "on the %s target an atomic object has at most %u bits, and is aligned to its size",
+           target->name, target->can.widest_atomic);
+}
+
+// The library converts integers of up to 128 bits.
+static void check_conversion(struct refusals *refusals, LLVMValueRef conversion,
+                             LLVMValueRef integer) {
+  if (LLVMGetIntTypeWidth(ir_lane_type(LLVMTypeOf(integer))) > 128)
+    refuse(refusals, conversion, "only integers of up to 128 bits convert to and from floats");
 }
 
 static void check_instruction(struct refusals *refusals, LLVMValueRef instruction) {
@@ -160,6 +163,10 @@ static void check_instruction(struct refusals *refusals, LLVMValueRef instructio
     check_call(refusals, instruction);
   else if (ir_accessed_pointer(instruction))
     check_access(refusals, instruction);
+  else if (LLVMIsAFPToSIInst(instruction) || LLVMIsAFPToUIInst(instruction))
+    check_conversion(refusals, instruction, instruction);
+  else if (LLVMIsASIToFPInst(instruction) || LLVMIsAUIToFPInst(instruction))
+    check_conversion(refusals, instruction, LLVMGetOperand(instruction, 0));
   else if (LLVMIsACallBrInst(instruction))
     refuse(refusals, instruction, "no device has asm goto");
   else if (ir_is_dynamic_alloca(instruction) && !refusals->build->target->can.dynamic_stack)
@@ -179,6 +186,7 @@ void validate(struct build *build) {
   }
   EACH_VARIABLE(variable, build->module) {
     struct use use = {&refusals, variable};
+    check_type(&refusals, variable, LLVMGlobalGetValueType(variable));
     if (LLVMGetInitializer(variable))
       each_global_in(LLVMGetInitializer(variable), check_global_use, &use);
     if (map_get(&build->kept, variable))

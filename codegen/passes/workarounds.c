@@ -1,6 +1,6 @@
 // IR that LLVM 22's back ends miscompile, rewritten into forms that they get right. Each has a case
 // in tests/cases, so that it can be dropped when LLVM is fixed. Those for global initializers are
-// in initializers.c, and the one for float atomics is in atomics.c.
+// in initializers.c, and those for atomics are in atomics.c.
 #include "codegen/passes/passes.h"
 
 #include <string.h>
@@ -39,6 +39,56 @@ static void forget_sign_of_shift(LLVMValueRef shift) {
     LLVMSetNSW(shift, false);
 }
 
+// A shift guarded by a test of its amount becomes PTX's clamping shift, which sees only the low 32
+// bits of the amount. (guarded_wide_shift.c)
+static void keep_shift_guard(struct build *build, LLVMValueRef choice) {
+  for (unsigned arm = 1; arm <= 2; arm++) {
+    LLVMValueRef shift = LLVMGetOperand(choice, arm), test = LLVMGetOperand(choice, 0);
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(shift);
+    if ((opcode == LLVMShl || opcode == LLVMLShr) && LLVMIsAICmpInst(test) &&
+        ir_size(build, LLVMTypeOf(LLVMGetOperand(test, 0))) > 4)
+      LLVMSetOperand(choice, arm, LLVMBuildFreeze(ir_before(build, choice), shift, ""));
+  }
+}
+
+// Every load through a read-only `restrict` kernel parameter goes through the non-coherent cache,
+// even a volatile or atomic one. (volatile_restrict_load.c)
+static void keep_load_coherent(LLVMValueRef load) {
+  if (!LLVMGetVolatile(load) && !LLVMIsAtomic(load))
+    return;
+  LLVMValueRef function = ir_function_of(load), base = ir_base_object(LLVMGetOperand(load, 0));
+  bool unknown = LLVMIsAPHINode(base) || LLVMIsASelectInst(base);
+  for (unsigned i = 0; i < LLVMCountParams(function); i++)
+    if (unknown || base == LLVMGetParam(function, i))
+      LLVMRemoveEnumAttributeAtIndex(function, i + 1, ir_attribute_kind("noalias"));
+}
+
+static bool is_compared(LLVMValueRef pointer) {
+  for (LLVMUseRef use = LLVMGetFirstUse(pointer); use; use = LLVMGetNextUse(use)) {
+    LLVMValueRef user = LLVMGetUser(use);
+    if (LLVMIsAICmpInst(user) || LLVMIsAFreezeInst(user) ||
+        ((LLVMIsAGetElementPtrInst(user) || LLVMIsAAddrSpaceCastInst(user)) && is_compared(user)))
+      return true;
+  }
+  return false;
+}
+
+// Comparing the address of a kernel's by-value parameter crashes the back end, so the kernel gets
+// its own copy. (sig_struct_address_compared.c)
+static void copy_compared_parameters(struct build *build, LLVMValueRef kernel) {
+  for (unsigned i = 0; i < LLVMCountParams(kernel); i++) {
+    LLVMValueRef param = LLVMGetParam(kernel, i);
+    if (!ir_attribute(kernel, i + 1, "byval") || !is_compared(param))
+      continue;
+    struct ir_parameter passed = ir_parameter(build, kernel, i);
+    LLVMValueRef slot = ir_stack_slot(build, kernel, passed.type, passed.align);
+    LLVMBuilderRef builder = ir_at_start(build, kernel);
+    LLVMReplaceAllUsesWith(param, LLVMBuildPointerCast(builder, slot, LLVMTypeOf(param), ""));
+    LLVMBuildMemCpy(builder, slot, passed.align, param, passed.align,
+                    LLVMConstInt(LLVMInt64TypeInContext(build->context), passed.size, false));
+  }
+}
+
 static void rewrite(struct build *build, LLVMValueRef instruction) {
   switch (LLVMGetInstructionOpcode(instruction)) {
   case LLVMStore:
@@ -47,6 +97,12 @@ static void rewrite(struct build *build, LLVMValueRef instruction) {
   case LLVMFPToSI:
   case LLVMFPToUI:
     convert_through_word(build, instruction);
+    break;
+  case LLVMLoad:
+    keep_load_coherent(instruction);
+    break;
+  case LLVMSelect:
+    keep_shift_guard(build, instruction);
     break;
   case LLVMShl:
     forget_sign_of_shift(instruction);
@@ -58,6 +114,8 @@ static void rewrite(struct build *build, LLVMValueRef instruction) {
 
 void avoid_backend_bugs(struct build *build) {
   EACH_FUNCTION(function, build->module) {
+    if (ir_entry(build, function))
+      copy_compared_parameters(build, function);
     EACH_INSTRUCTION(instruction, function) {
       rewrite(build, instruction);
     }

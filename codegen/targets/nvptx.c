@@ -70,6 +70,7 @@ const struct target nvptx_target = {
             .dynamic_stack = true,
             .inline_assembly = true,
             .records_in_memory = true,
+            .loses_update_order = true,
             .waiting = true,
             .widest_atomic = 64},
     .limits = {.parameter_bytes = 32764,

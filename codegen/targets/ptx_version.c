@@ -9,7 +9,12 @@
 const unsigned ptx_versions[] = {63, 64, 65, 70, 71, 72, 73, 74, 75, 76, 77, 78,
                                  80, 81, 82, 83, 84, 85, 86, 87, 88, 90, 0};
 
-enum { DYNAMIC_STACK = 73, LARGE_PARAMETERS = 81, SMALL_PARAMETER_BYTES = 4096 };
+enum {
+  DYNAMIC_STACK = 73,
+  GRID_CONSTANT = 77,
+  LARGE_PARAMETERS = 81,
+  SMALL_PARAMETER_BYTES = 4096
+};
 
 struct need {
   unsigned version;
@@ -83,6 +88,16 @@ static unsigned instruction_version(LLVMValueRef instruction, struct map *seen,
   return ir_is_intrinsic(callee) ? text_version(ir_name(callee)) : 0;
 }
 
+static unsigned kernel_version(struct build *build, LLVMValueRef kernel) {
+  static const char key[] = "nvvm.grid_constant";
+  if (ir_parameter_bytes(build, kernel) > SMALL_PARAMETER_BYTES)
+    return LARGE_PARAMETERS;
+  for (unsigned i = 0; i < LLVMCountParams(kernel); i++)
+    if (LLVMGetStringAttributeAtIndex(kernel, i + 1, key, sizeof key - 1))
+      return GRID_CONSTANT;
+  return 0;
+}
+
 unsigned ptx_version(struct build *build) {
   size_t length;
   unsigned version = higher(ptx_versions[0], build->attempt.isa_version);
@@ -92,8 +107,8 @@ unsigned ptx_version(struct build *build) {
       version = higher(version, arch_needs[i].version);
   struct map seen = {0};
   EACH_FUNCTION(function, build->module) {
-    if (ir_entry(build, function) && ir_parameter_bytes(build, function) > SMALL_PARAMETER_BYTES)
-      version = higher(version, LARGE_PARAMETERS);
+    if (ir_entry(build, function))
+      version = higher(version, kernel_version(build, function));
     EACH_INSTRUCTION(instruction, function) {
       version = higher(version, instruction_version(instruction, &seen, build->arena));
     }

@@ -1,0 +1,12 @@
+// expect:
+// must-refuse: nvptx amdgpu spirv cpu
+// stderr-has: (?s)(?=.*error: variable 'missing')(?=.*error: function 'absent')(?=.*through
+// 'table') Every fault is reported in one run, also one behind a table of function pointers.
+extern int missing;
+int absent(int);
+static int indirect(int v) { return absent(v); }
+int (*table[1])(int) = {indirect};
+[[clang::device_kernel]] void test(unsigned long long *out, const int *in) {
+  out[0] = missing;
+  out[1] = table[0](in[0]);
+}
