@@ -24,6 +24,8 @@ function(devk_unit_test name)
 endfunction()
 
 devk_unit_test(library devk)
+devk_unit_test(passes devk_codegen devk_llvm_headers)
+target_compile_definitions(test_passes PRIVATE DATA_FOLDER="${DEVK_DATA_DIR}")
 
 # Each cli/test_NAME.py is a unittest module that drives the built command.
 file(GLOB scripts CONFIGURE_DEPENDS cli/test_*.py)

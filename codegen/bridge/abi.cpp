@@ -15,10 +15,13 @@ static bool isPlainScalar(const ASTContext &ast, QualType type) {
          ast.getTypeSize(type) <= 64;
 }
 
+// An array with the size and alignment of the type.
 static QualType bytesLike(const ASTContext &ast, QualType type) {
-  uint64_t unit = std::min<uint64_t>(ast.getTypeAlign(type), 64);
-  return ast.getConstantArrayType(ast.getIntTypeForBitwidth(unit, false),
-                                  llvm::APInt(64, ast.getTypeSize(type) / unit), nullptr,
+  uint64_t bits = ast.getTypeAlign(type);
+  QualType unit = bits <= 64
+                      ? ast.getIntTypeForBitwidth(bits, false)
+                      : ast.getVectorType(ast.UnsignedLongLongTy, bits / 64, VectorKind::Generic);
+  return ast.getConstantArrayType(unit, llvm::APInt(64, ast.getTypeSize(type) / bits), nullptr,
                                   ArraySizeModifier::Normal, 0);
 }
 
@@ -42,6 +45,33 @@ void devk::fillUnion(CodeGenerator &generator, const RecordDecl &record) {
 
 static Expr *convert(ASTContext &ast, Expr *value, QualType type, CastKind kind) {
   return ImplicitCastExpr::Create(ast, type, kind, value, nullptr, VK_PRValue, {});
+}
+
+static Expr *asBlock(ASTContext &ast, Expr *value) {
+  RecordDecl *block = ast.buildImplicitRecord("devk_block");
+  block->startDefinition();
+  block->addDecl(FieldDecl::Create(ast, block, {}, {}, &ast.Idents.get("bytes"),
+                                   bytesLike(ast, value->getType().getCanonicalType()), nullptr,
+                                   nullptr, false, ICIS_NoInit));
+  block->completeDefinition();
+  auto *object = new (ast) CompoundLiteralExpr({}, ast.getTrivialTypeSourceInfo(value->getType()),
+                                               value->getType(), VK_LValue, value, false);
+  return convert(ast, object, ast.getCanonicalTagType(block), CK_LValueToRValueBitCast);
+}
+
+void devk::packVariadicArguments(ASTContext &ast, Stmt *statement) {
+  if (!statement)
+    return;
+  for (Stmt *child : statement->children())
+    packVariadicArguments(ast, child);
+  auto *call = dyn_cast<CallExpr>(statement);
+  if (!call || call->getBuiltinCallee())
+    return;
+  QualType callee = call->getCallee()->getType()->getPointeeType();
+  const auto *prototype = callee.isNull() ? nullptr : callee->getAs<FunctionProtoType>();
+  for (unsigned i = 0; prototype && i < call->getNumArgs(); i++)
+    if (i >= prototype->getNumParams() && !isPlainScalar(ast, call->getArg(i)->getType()))
+      call->setArg(i, asBlock(ast, call->getArg(i)));
 }
 
 static Expr *refer(ASTContext &ast, ValueDecl *target, ExprValueKind kind) {

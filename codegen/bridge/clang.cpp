@@ -135,6 +135,8 @@ struct Consumer : ASTConsumer {
       return;
     if (defines)
       force(*function, spelling != nullptr);
+    if (defines && clang.getASTContext().getBuiltinVaListType()->isPointerType())
+      devk::packVariadicArguments(clang.getASTContext(), function->getBody());
     generator.HandleTopLevelDecl(DeclGroupRef(declaration));
     if (spelling)
       devk::emitThunk(generator, *function, request.records_in_memory);

@@ -52,7 +52,7 @@ static void keep_shift_guard(struct build *build, LLVMValueRef choice) {
 }
 
 // Every load through a read-only `restrict` kernel parameter goes through the non-coherent cache,
-// even a volatile or atomic one. (volatile_restrict_load.c)
+// even a volatile or atomic one. (coherent_loads.ll)
 static void keep_load_coherent(LLVMValueRef load) {
   if (!LLVMGetVolatile(load) && !LLVMIsAtomic(load))
     return;
