@@ -51,12 +51,18 @@ static void add_math_flags(struct build *build, string_list *flags) {
                    settings->fp_contract ? settings->fp_contract : contract));
 }
 
+static void add_target_flags(struct build *build, string_list *flags) {
+  if (build->target->clang_arch_flags)
+    add(build, flags, build->target->clang_arch_flags(build));
+  else if (*build->settings->arch)
+    add_pair(build, flags, "-target-cpu", build->settings->arch);
+  add(build, flags, build->target->clang_flags);
+}
+
 string_list source_flags(struct build *build, const char *language) {
   string_list flags = {0};
   add_pair(build, &flags, "-triple", build->target->triple);
-  if (*build->settings->arch)
-    add_pair(build, &flags, "-target-cpu", build->settings->arch);
-  add(build, &flags, build->target->clang_flags);
+  add_target_flags(build, &flags);
   add(build, &flags,
       "-std=gnu23 -D__DEVK__=1 -fgnuc-version=4.2.1 -fconvergent-functions "
       "-fexperimental-max-bitint-width=1024 -nostdsysteminc -nobuiltininc "
@@ -103,9 +109,7 @@ void print_editor_flags(struct build *build) {
                    "-D__global__=__attribute__((device_kernel)) -Wno-unknown-attributes",
                    build->target->triple));
   string_list internal = {0};
-  if (*build->settings->arch)
-    add_pair(build, &internal, "-target-cpu", build->settings->arch);
-  add(build, &internal, build->target->clang_flags);
+  add_target_flags(build, &internal);
   EACH(flag, internal) {
     add_pair(build, &flags, "-Xclang", *flag);
   }

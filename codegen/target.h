@@ -50,6 +50,7 @@ struct target {
 
   void (*initialize)(void);
   // These may be null.
+  const char *(*clang_arch_flags)(struct build *build); // in place of -target-cpu ARCH
   bool (*allows_name)(struct build *build, const char *name, bool is_kernel);
   void (*describe_entry)(struct build *build, LLVMValueRef function, const struct entry *entry);
   void (*prepare)(struct build *build); // just before optimization

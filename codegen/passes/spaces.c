@@ -32,6 +32,19 @@ static void open_to_host(LLVMValueRef variable) {
   LLVMSetExternallyInitialized(variable, true);
 }
 
+// The optimizer would drop such a write in silence.
+static void refuse_writes(struct refusals *refusals, LLVMValueRef pointer) {
+  for (LLVMUseRef use = LLVMGetFirstUse(pointer); use; use = LLVMGetNextUse(use)) {
+    LLVMValueRef user = LLVMGetUser(use);
+    if (ir_base_object(user) != user && LLVMGetOperand(user, 0) == pointer)
+      refuse_writes(refusals, user);
+    else if (LLVMIsAMemIntrinsic(user)
+                 ? LLVMGetOperand(user, 0) == pointer
+                 : ir_accessed_pointer(user) == pointer && !LLVMIsALoadInst(user))
+      refuse(refusals, user, "a kernel cannot write to constant memory");
+  }
+}
+
 void place_variables(struct build *build) {
   struct refusals refusals = {.build = build};
   value_list variables = {0};
@@ -41,7 +54,10 @@ void place_variables(struct build *build) {
       continue;
     if (wanted_space(build->target, variable) == build->target->spaces.shared)
       clear_shared(&refusals, variable);
-    if (equals(LLVMGetSection(variable), constant_section) && !LLVMIsGlobalConstant(variable))
+    if (!equals(LLVMGetSection(variable), constant_section))
+      continue;
+    refuse_writes(&refusals, variable);
+    if (!LLVMIsGlobalConstant(variable))
       open_to_host(variable);
   }
   EACH(variable, variables) {

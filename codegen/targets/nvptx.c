@@ -12,6 +12,17 @@ static void initialize(void) {
   LLVMInitializeNVPTXAsmPrinter();
 }
 
+// Clang lacks the family architectures, such as sm_100f. With the specific one it admits a few more
+// builtins, which the back end then refuses.
+static const char *clang_arch_flags(struct build *build) {
+  const char *number = build->settings->arch + strlen("sm_");
+  int digits = (int)strcspn(number, "af");
+  if (number[digits] != 'f')
+    return arena_format(build->arena, "-target-cpu sm_%s", number);
+  return arena_format(build->arena, "-target-cpu sm_%.*sa -U__CUDA_ARCH_FEAT_SM%.*s_ALL", digits,
+                      number, digits, number);
+}
+
 // The back end declares these inside functions, where they would hide a global of the same name.
 static bool is_generated_name(struct build *build, const char *name) {
   size_t length = strlen(name);
@@ -85,6 +96,7 @@ const struct target nvptx_target = {
     .early_passes = "nvvm-reflect,function(nvvm-intr-range)",
     .isa_versions = ptx_versions,
     .initialize = initialize,
+    .clang_arch_flags = clang_arch_flags,
     .allows_name = allows_name,
     .describe_entry = describe_entry,
     .emit = emit,

@@ -73,7 +73,7 @@ class Command(CommandTest):
             (["k.c", "--trget", "nvptx"], "did you mean '--target'"),
             (["k.c", "--arch", "sm90"], "did you mean 'sm_90'"),
             (["k.c", "--arch", "sm_70"], "sm_75"),
-            (["k.c", "--target", "ptx"], "did you mean 'nvptx'"),
+            (["k.c", "--target", "nvtpx"], "did you mean 'nvptx'"),
             (["k.c", "--target", "nvptx", "--arch", "gfx942"], "no architecture 'gfx942'"),
             (["k.c", "--emit", "lvm"], "did you mean 'llvm'"),
             (["k.c", "-O7"], "0|1|2|3"),

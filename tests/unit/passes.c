@@ -60,7 +60,7 @@ static const struct example {
      "define internal i32 @f() { ret i32 7 }\n" KERNEL("%v = call i32 @f()\nstore i32 %v, ptr %p"),
      "store i32 7", "@f"},
     {legalize_initializers, "@g = addrspace(1) global { i12, i8 } { i12 -1, i8 2 }\n" KERNEL(""),
-     "<{ i16 4095, i8 2, [1 x i8] zeroinitializer }>", "i12"},
+     "<{ i16 4095, i8 2, [1 x i8] zeroinitializer }>", "i12,"},
     {legalize_atomics, KERNEL("%a = alloca i32\natomicrmw add ptr %a, i32 1 seq_cst"), "store i32",
      "atomicrmw fence"},
     {drop_hints, KERNEL("call void @llvm.prefetch.p0(ptr %p, i32 0, i32 3, i32 1)"), "ret void",
