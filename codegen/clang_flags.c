@@ -94,6 +94,8 @@ void add_frontend_flags(struct build *build, string_list *flags) {
     add(build, flags,
         arena_format(build->arena, "-debug-info-kind=%s -dwarf-version=2 -fdebug-compilation-dir=.",
                      debug_kind(build)));
+  if (environment("SOURCE_DATE_EPOCH"))
+    add_pair(build, flags, "-source-date-epoch", environment("SOURCE_DATE_EPOCH"));
   if (build->diagnostics->color)
     add(build, flags, "-fcolor-diagnostics");
   add_all(build, flags, build->settings->warning_flags);

@@ -75,6 +75,16 @@ static void on_read(void *user, const char *path) {
     PUSH(build->arena, &build->job->outcome.dependencies, arena_string(build->arena, path));
 }
 
+static void on_looking(void *user, const char *path) {
+  struct job *job = ((struct frontend *)user)->build->job;
+  note_lookup(job->arena, &job->lookups, LOOKUP_CONTENT, path);
+}
+
+static void on_builtin_macro(void *user, const char *name) {
+  struct job *job = ((struct frontend *)user)->build->job;
+  job->lookups.unrepeatable |= has_word("__TIME__ __DATE__ __TIMESTAMP__", name);
+}
+
 static void on_preprocessed(void *user, const char *text, size_t size) {
   struct build *build = ((struct frontend *)user)->build;
   text_append(build->arena, &build->job->outcome.code, text, size);
@@ -145,6 +155,8 @@ static LLVMModuleRef run_clang(struct frontend *frontend, bool is_cuda) {
       .defined = on_definition,
       .misplaced = on_misplaced,
       .read = on_read,
+      .looking = on_looking,
+      .expanded = on_builtin_macro,
       .edit = is_cuda ? on_cuda_header : NULL,
       .preprocessed = on_preprocessed,
   });

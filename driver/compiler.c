@@ -1,4 +1,5 @@
 // The public API: a compiler handle, one compile, and its result.
+#include "driver/cache.h"
 #include "driver/client.h"
 #include "driver/options.h"
 #include "support/file.h"
@@ -10,12 +11,14 @@
 
 struct devk_compiler {
   struct pool pool;
-  char *library; // this library's own path
+  char *library;       // this library's own path
+  struct digest build; // of this library, as it was when the handle was made
 };
 
 struct devk_result {
   struct arena arena;
   struct outcome outcome;
+  bool cached;
 };
 
 const char *devk_version(void) { return DEVK_VERSION; }
@@ -26,6 +29,8 @@ devk_compiler *devk_compiler_create(void) {
   devk_compiler *compiler = calloc(1, sizeof *compiler);
   if (compiler && dladdr(&anchor, &self))
     compiler->library = realpath(self.dli_fname, NULL);
+  if (compiler && compiler->library)
+    compiler->build = digest_add_string(program_stamp(compiler->library), compiler->library);
   return compiler;
 }
 
@@ -63,8 +68,21 @@ static const char *working_folder(struct arena *arena) {
   return copy;
 }
 
+static void obtain(devk_compiler *compiler, struct request request, const struct settings *settings,
+                   devk_result *result) {
+  struct arena *arena = &result->arena;
+  struct cache_key key = cache_key_of(arena, compiler->build, request, settings);
+  result->cached = cache_find(arena, key, &result->outcome);
+  if (result->cached)
+    return;
+  pool_run(&compiler->pool, arena_format(arena, "%s/devk", folder_of(arena, compiler->library)),
+           encode_request(arena, request), settings, &result->outcome);
+  cache_keep(arena, key, result->outcome);
+}
+
 static void compile(devk_compiler *compiler, struct request request, const devk_source *sources,
-                    size_t source_count, struct outcome *outcome) {
+                    size_t source_count, devk_result *result) {
+  struct outcome *outcome = &result->outcome;
   struct diagnostics *out = &outcome->diagnostics;
   struct arena *arena = out->arena;
   struct settings settings;
@@ -79,8 +97,7 @@ static void compile(devk_compiler *compiler, struct request request, const devk_
   if (!compiler || !compiler->library)
     report_failure(out, DEVK_FAULT, "the compiler handle is not usable");
   else if (out->status == DEVK_OK)
-    pool_run(&compiler->pool, arena_format(arena, "%s/devk", folder_of(arena, compiler->library)),
-             encode_request(arena, request), &settings, outcome);
+    obtain(compiler, request, &settings, result);
   EACH(path, outcome->dependencies) {
     PUSH(arena, &dependencies, *path);
   }
@@ -101,7 +118,7 @@ devk_result *devk_compile(devk_compiler *compiler, const devk_source *sources, s
   struct request request = {.folder = working_folder(arena)};
   for (size_t i = 0; i < option_count; i++)
     PUSH(arena, &request.options, options[i]);
-  compile(compiler, request, sources, source_count, &result->outcome);
+  compile(compiler, request, sources, source_count, result);
   arena->out_of_memory = NULL;
   return result;
 }
@@ -117,6 +134,8 @@ devk_status devk_result_status(const devk_result *result) {
 }
 
 bool devk_result_ok(const devk_result *result) { return devk_result_status(result) == DEVK_OK; }
+
+bool devk_result_cached(const devk_result *result) { return result && result->cached; }
 
 const void *devk_result_code(const devk_result *result, size_t *size) {
   struct text code = devk_result_ok(result) ? result->outcome.code : (struct text){0};

@@ -116,6 +116,17 @@ static void carry_kernel(struct wire *wire, devk_kernel *kernel) {
   CARRY_ARRAY(wire, kernel->params, kernel->param_count, carry_param);
 }
 
+static void carry_lookup(struct wire *wire, struct lookup *lookup) {
+  CARRY(wire, lookup->kind);
+  carry_string(wire, &lookup->name);
+  CARRY(wire, lookup->answer.low);
+  CARRY(wire, lookup->answer.high);
+  CARRY(wire, lookup->stamp.low);
+  CARRY(wire, lookup->stamp.high);
+  CARRY(wire, lookup->identity);
+  CARRY(wire, lookup->fleeting);
+}
+
 static void carry_outcome(struct wire *wire, struct outcome *outcome) {
   CARRY(wire, outcome->diagnostics.status);
   CARRY_LIST(wire, outcome->diagnostics.list, carry_diagnostic);
@@ -124,6 +135,8 @@ static void carry_outcome(struct wire *wire, struct outcome *outcome) {
   carry_string(wire, &outcome->suffix);
   CARRY_LIST(wire, outcome->kernels, carry_kernel);
   CARRY_LIST(wire, outcome->dependencies, carry_string);
+  CARRY_LIST(wire, outcome->lookups, carry_lookup);
+  CARRY(wire, outcome->repeatable);
   CARRY(wire, outcome->worker_spent);
 }
 
@@ -155,6 +168,18 @@ struct text encode_outcome(struct arena *arena, struct outcome outcome) {
   struct wire wire = open_wire(arena, NULL);
   carry_outcome(&wire, &outcome);
   return seal(&wire);
+}
+
+struct text encode_lookups(struct arena *arena, lookup_list lookups) {
+  struct wire wire = open_wire(arena, NULL);
+  CARRY_LIST(&wire, lookups, carry_lookup);
+  return seal(&wire);
+}
+
+bool decode_lookups(struct arena *arena, struct text message, lookup_list *lookups) {
+  struct wire wire = open_wire(arena, &message);
+  CARRY_LIST(&wire, *lookups, carry_lookup);
+  return is_consumed(&wire);
 }
 
 bool decode_request(struct arena *arena, struct text message, struct request *request) {

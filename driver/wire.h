@@ -13,10 +13,12 @@ struct request {
 // A message is its size, as 8 bytes, and then that many bytes.
 struct text encode_request(struct arena *arena, struct request request);
 struct text encode_outcome(struct arena *arena, struct outcome outcome);
+struct text encode_lookups(struct arena *arena, lookup_list lookups);
 // These take a whole message, and return false if it is malformed. What they fill in points into
 // it.
 bool decode_request(struct arena *arena, struct text message, struct request *request);
 bool decode_outcome(struct arena *arena, struct text message, struct outcome *outcome);
+bool decode_lookups(struct arena *arena, struct text message, lookup_list *lookups);
 
 // Never raises SIGPIPE.
 bool send_message(int socket, struct text message);

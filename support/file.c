@@ -56,8 +56,9 @@ bool write_descriptor(int descriptor, const void *bytes, size_t size) {
   return true;
 }
 
-static bool open_and_write(const char *path, int flags, const void *bytes, size_t size) {
-  int descriptor = open(path, O_WRONLY | O_CLOEXEC | flags, 0666);
+static bool open_and_write(const char *path, int flags, unsigned mode, const void *bytes,
+                           size_t size) {
+  int descriptor = open(path, O_WRONLY | O_CLOEXEC | flags, mode);
   return descriptor >= 0 && close_after(descriptor, write_descriptor(descriptor, bytes, size));
 }
 
@@ -74,8 +75,10 @@ static const char *follow_links(struct arena *arena, const char *path) {
   return path;
 }
 
-static bool replace_file(const char *path, const char *temporary, const void *bytes, size_t size) {
-  if (open_and_write(temporary, O_CREAT | O_EXCL, bytes, size) && rename(temporary, path) == 0)
+static bool write_and_rename(const char *path, const char *temporary, unsigned mode,
+                             const void *bytes, size_t size) {
+  if (open_and_write(temporary, O_CREAT | O_EXCL, mode, bytes, size) &&
+      rename(temporary, path) == 0)
     return true;
   int error = errno;
   unlink(temporary);
@@ -83,22 +86,27 @@ static bool replace_file(const char *path, const char *temporary, const void *by
   return false;
 }
 
-bool write_file(struct arena *arena, const char *path, const void *bytes, size_t size) {
-  struct stat status;
-  if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
-    return open_and_write(path, 0, bytes, size);
+bool replace_file(struct arena *arena, const char *path, unsigned mode, const void *bytes,
+                  size_t size) {
   unsigned long tag;
   if (getrandom(&tag, sizeof tag, 0) < 0)
     return false;
-  path = follow_links(arena, path);
-  const char *temporary = arena_format(arena, "%s/.devk-%lx", folder_of(arena, path), tag);
+  const char *temporary =
+      arena_format(arena, "%s/" TEMPORARY_PREFIX "%lx", folder_of(arena, path), tag);
   // Ctrl-C waits until the temporary file has been renamed or removed.
   sigset_t all, before;
   sigfillset(&all);
   pthread_sigmask(SIG_BLOCK, &all, &before);
-  bool ok = replace_file(path, temporary, bytes, size);
+  bool ok = write_and_rename(path, temporary, mode, bytes, size);
   pthread_sigmask(SIG_SETMASK, &before, NULL);
   return ok;
+}
+
+bool write_file(struct arena *arena, const char *path, const void *bytes, size_t size) {
+  struct stat status;
+  if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+    return open_and_write(path, 0, 0, bytes, size);
+  return replace_file(arena, follow_links(arena, path), 0666, bytes, size);
 }
 
 const char *folder_of(struct arena *arena, const char *path) {

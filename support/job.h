@@ -2,6 +2,7 @@
 #pragma once
 
 #include "support/kernel.h"
+#include "support/lookups.h"
 
 typedef LIST(devk_source) source_list;
 
@@ -23,6 +24,8 @@ struct outcome {
   const char *suffix;
   kernel_list kernels;
   string_list dependencies;
+  lookup_list lookups;
+  bool repeatable;   // the request and the lookups are all that it depends on
   bool worker_spent; // LLVM gave up halfway, so the process is not fit for another job
 };
 
@@ -32,6 +35,7 @@ struct job {
   struct settings settings;
   source_list inputs;
   source_list headers; // in memory
+  struct lookups lookups;
   struct outcome outcome;
 };
 

@@ -1,5 +1,6 @@
 #include "support/text.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 char *text_reserve(struct arena *arena, struct text *text, size_t size) {
@@ -25,6 +26,11 @@ void text_printf(struct arena *arena, struct text *text, const char *format, ...
   const char *piece = arena_vformat(arena, format, arguments);
   va_end(arguments);
   text_append(arena, text, piece, strlen(piece));
+}
+
+const char *environment(const char *name) {
+  const char *value = getenv(name);
+  return value && *value ? value : NULL;
 }
 
 bool equals(const char *left, const char *right) {

@@ -17,6 +17,8 @@ void text_append(struct arena *arena, struct text *text, const void *bytes, size
 [[gnu::format(printf, 3, 4)]] void text_printf(struct arena *arena, struct text *text,
                                                const char *format, ...);
 
+// The value of an environment variable; null if it is unset or empty.
+const char *environment(const char *name);
 bool equals(const char *left, const char *right); // false if either is null
 bool starts_with(const char *string, const char *prefix);
 bool ends_with(const char *string, const char *suffix);

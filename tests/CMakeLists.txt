@@ -1,6 +1,14 @@
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
 
+# No test may touch the user's own cache. This runs once all of them have been added.
+function(devk_isolate_cache)
+  get_directory_property(tests TESTS)
+  set_property(TEST ${tests} APPEND PROPERTY
+               ENVIRONMENT_MODIFICATION "DEVK_CACHE_DIR=set:${CMAKE_CURRENT_BINARY_DIR}/cache")
+endfunction()
+cmake_language(DEFER CALL devk_isolate_cache)
+
 # Runs every file in cases/ for one target. The other arguments go to run_cases.py.
 function(devk_case_tests target)
   foreach(level 0 3)
@@ -19,8 +27,7 @@ function(devk_unit_test name)
   target_link_libraries(test_${name} PRIVATE PkgConfig::CHECK ${ARGN})
   set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   add_test(NAME unit.${name} COMMAND test_${name})
-  set_tests_properties(unit.${name} PROPERTIES
-                       ENVIRONMENT "CK_DEFAULT_TIMEOUT=120;DEVK_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache")
+  set_tests_properties(unit.${name} PROPERTIES ENVIRONMENT CK_DEFAULT_TIMEOUT=120)
 endfunction()
 
 devk_unit_test(library devk)

@@ -47,6 +47,9 @@ struct bridge_clang {
                   struct bridge_place place);
   void (*misplaced)(void *user, const char *spelling, struct bridge_place place);
   void (*read)(void *user, const char *path);
+  // Called before any path is opened or examined, whether or not it exists.
+  void (*looking)(void *user, const char *path);
+  void (*expanded)(void *user, const char *builtin_macro);
   // May be null. Returns a text of the same size to use in place of an included file's, or null.
   const char *(*edit)(void *user, const char *path, const char *text, size_t size);
   void (*preprocessed)(void *user, const char *text, size_t size);

@@ -206,8 +206,41 @@ struct Preprocess : PreprocessorFrontendAction {
   std::string text;
 };
 
+struct Macros : PPCallbacks {
+  explicit Macros(const bridge_clang &request) : request(request) {}
+  void MacroExpands(const Token &name, const MacroDefinition &definition, SourceRange,
+                    const MacroArgs *) override {
+    if (definition.getMacroInfo()->isBuiltinMacro())
+      request.expanded(request.user, name.getIdentifierInfo()->getNameStart());
+  }
+  const bridge_clang &request;
+};
+
 struct Dependencies : DependencyCollector {
+  explicit Dependencies(const bridge_clang &request) : request(request) {}
   bool needSystemDependencies() override { return true; }
+  void attachToPreprocessor(Preprocessor &preprocessor) override {
+    DependencyCollector::attachToPreprocessor(preprocessor);
+    preprocessor.addPPCallbacks(std::make_unique<Macros>(request));
+  }
+  const bridge_clang &request;
+};
+
+struct WatchedDisk : llvm::vfs::ProxyFileSystem {
+  explicit WatchedDisk(const bridge_clang &request)
+      : ProxyFileSystem(llvm::vfs::getRealFileSystem()), request(request) {}
+  FileSystem &disk(const Twine &path) {
+    request.looking(request.user, path.str().c_str());
+    return getUnderlyingFS();
+  }
+  llvm::ErrorOr<llvm::vfs::Status> status(const Twine &path) override {
+    return disk(path).status(path);
+  }
+  bool exists(const Twine &path) override { return disk(path).exists(path); }
+  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const Twine &path) override {
+    return disk(path).openFileForRead(path);
+  }
+  const bridge_clang &request;
 };
 
 bool configure(CompilerInstance &clang, Reporter &reporter, const bridge_clang &request) {
@@ -219,7 +252,7 @@ bool configure(CompilerInstance &clang, Reporter &reporter, const bridge_clang &
   for (const devk_source &file : ArrayRef(request.files, request.file_count))
     clang.getPreprocessorOpts().addRemappedFile(
         file.name, llvm::MemoryBuffer::getMemBuffer({file.text, file.size}, file.name).release());
-  clang.createVirtualFileSystem();
+  clang.createVirtualFileSystem(llvm::makeIntrusiveRefCnt<WatchedDisk>(request));
   clang.createDiagnostics(&reporter, /*ShouldOwnClient=*/false);
   // <math.h> counts on Clang to declare each function, with its true type, at its first use.
   for (auto id : {diag::ext_implicit_lib_function_decl, diag::ext_implicit_lib_function_decl_c99})
@@ -235,7 +268,7 @@ LLVMModuleRef bridge_run_clang(const bridge_clang *request) {
   Reporter reporter(clang, *request);
   if (!configure(clang, reporter, *request))
     return nullptr;
-  auto dependencies = std::make_shared<Dependencies>();
+  auto dependencies = std::make_shared<Dependencies>(*request);
   clang.addDependencyCollector(dependencies);
   Parse parse(reporter);
   Preprocess preprocess;

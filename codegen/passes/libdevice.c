@@ -1,22 +1,17 @@
 // --math=libdevice: math from the CUDA toolkit's bitcode library, which gives nvcc's results.
 #include "codegen/passes/passes.h"
 #include "support/file.h"
+#include "support/toolkit.h"
 
 #include <llvm-c/BitReader.h>
 #include <llvm-c/Linker.h>
-#include <stdlib.h>
 #include <string.h>
-
-static const char *toolkit_folder(void) {
-  const char *home = getenv("CUDA_HOME"), *path = getenv("CUDA_PATH");
-  return home && *home ? home : path && *path ? path : "/usr/local/cuda";
-}
 
 bool read_libdevice(struct build *build) {
   if (build->libdevice.size)
     return true;
-  const char *path =
-      arena_format(build->arena, "%s/nvvm/libdevice/libdevice.10.bc", toolkit_folder());
+  const char *path = toolkit_path(build->arena, LIBDEVICE);
+  note_lookup(build->arena, &build->job->lookups, LOOKUP_TOOLKIT, LIBDEVICE);
   if (!starts_with(build->target->triple, "nvptx")) {
     report_failure(build->diagnostics, DEVK_USAGE, "--math=libdevice is for the nvptx target only");
     return false;

@@ -12,6 +12,7 @@ static LLVMModuleRef read_own_piece(struct build *build, const char *symbol) {
   struct text bitcode = {0};
   const char *path = arena_format(build->arena, "%s/%s/%s.bc", build->job->data_folder,
                                   build->target->name, symbol);
+  note_lookup(build->arena, &build->job->lookups, LOOKUP_CONTENT, path);
   if (strchr(symbol, '/') || !read_file(build->arena, path, &bitcode))
     return NULL;
   LLVMMemoryBufferRef buffer =

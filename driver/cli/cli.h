@@ -13,6 +13,7 @@ struct invocation {
 
 int compile_command(struct arena *arena, char **words);
 int list_command(struct arena *arena, char **words);
+int cache_command(struct arena *arena, char **words);
 int flags_command(struct arena *arena, char **words);
 
 // Prints "devk: error: ..." and returns `status`.

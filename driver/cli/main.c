@@ -10,6 +10,7 @@ static const struct command {
 } commands[] = {
     {"list", "FILE... [--json]", "show the kernels and their parameters", list_command},
     {"flags", "[options]", "print flags for clangd's compile_flags.txt", flags_command},
+    {"cache", "stats|clear", "show or empty the cache of compiled code", cache_command},
 };
 
 static const char examples[] =

@@ -28,6 +28,8 @@ void finder_load(const char *data_folder) {
   task_start(&finder.task, load, NULL);
 }
 
+const char *finder_module(void) { return finder.module; }
+
 static void search(void *unused) {
   (void)unused;
   if (!finder.find) {

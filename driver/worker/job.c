@@ -5,6 +5,8 @@
 #include "driver/worker/worker.h"
 #include "support/map.h"
 
+#include <string.h>
+
 static void on_parsed(void *user, const parsed_list *sources) {
   finder_start(sources, ((struct job *)user)->outcome.diagnostics.color);
 }
@@ -36,7 +38,7 @@ static void remove_repeats(struct arena *arena, string_list *paths) {
   *paths = unique;
 }
 
-void run_job(struct job *job) {
+static void compile(struct job *job) {
   struct outcome *outcome = &job->outcome;
   codegen_compile(&(struct codegen_request){.job = job, .parsed = on_parsed, .user = job});
   const kernel_list *listed = finder_finish(&outcome->diagnostics);
@@ -47,6 +49,17 @@ void run_job(struct job *job) {
       report_failure(&outcome->diagnostics, DEVK_FAULT,
                      "libclang and Clang disagree on the kernels");
   }
+}
+
+void run_job(struct job *job) {
+  struct outcome *outcome = &job->outcome;
+  job->lookups.wanted = !job->settings.no_cache;
+  // Machines may share a home, but a processor stays the same until the next boot.
+  if (job->settings.arch && strstr(job->settings.arch, "native"))
+    note_lookup(job->arena, &job->lookups, LOOKUP_CONTENT, "/proc/sys/kernel/random/boot_id");
+  compile(job);
+  outcome->lookups = job->lookups.list;
+  outcome->repeatable = job->lookups.wanted && !job->lookups.unrepeatable;
   remove_repeats(job->arena, &outcome->dependencies);
   if (outcome->diagnostics.status != DEVK_OK) {
     outcome->kernels.count = 0;

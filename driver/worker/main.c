@@ -15,6 +15,14 @@
 enum { SOCKET = STDIN_FILENO };
 
 static const char *data_folder;
+// The files that this process is made of, as they were when it started: it may outlive an upgrade.
+static struct lookups programs = {.wanted = true};
+
+static void note_programs(struct arena *arena, const char *worker) {
+  const char *paths[] = {worker, finder_module(), DEVK_LIBCLANG, DEVK_LIBLLVM};
+  for (size_t i = 0; i < COUNT(paths); i++)
+    note_lookup(arena, &programs, LOOKUP_PROGRAM, paths[i]);
+}
 
 // This runs before LLVM's own constructors, because loading libclang is the longest part of a
 // small compile. glibc passes constructors the arguments of main.
@@ -29,6 +37,7 @@ static const char *data_folder;
   setenv("LIBCLANG_DISABLE_CRASH_RECOVERY", "1", true);
   data_folder = folder_of(&arena, arguments[0]);
   finder_load(data_folder);
+  note_programs(&arena, arguments[0]);
 }
 
 static struct text answer(struct arena *arena, struct request request) {
@@ -42,6 +51,9 @@ static struct text answer(struct arena *arena, struct request request) {
   else if (parse_options(request.options.items, request.options.count, &job.settings,
                          &job.outcome.diagnostics))
     run_job(&job);
+  EACH(program, programs.list) {
+    PUSH(arena, &job.outcome.lookups, *program);
+  }
   return encode_outcome(arena, job.outcome);
 }
 

@@ -61,13 +61,15 @@ devk_compiler *devk_compiler_create(void);
 void devk_compiler_destroy(devk_compiler *compiler);
 
 /* Compiles and links the sources. The options are the command's, one word each. No file is
- * written: -o only implies a format. Returns null only when memory runs out, and every function
- * below takes that null as a DEVK_FAULT result. */
+ * written but the cache: -o only implies a format. Returns null only when memory runs out, and
+ * every function below takes that null as a DEVK_FAULT result. */
 devk_result *devk_compile(devk_compiler *compiler, const devk_source *sources, size_t source_count,
                           const char *const *options, size_t option_count);
 
 bool devk_result_ok(const devk_result *result);
 devk_status devk_result_status(const devk_result *result);
+/* Whether it came from the cache. */
+bool devk_result_cached(const devk_result *result);
 /* Null on failure. A NUL byte, which `size` does not count, follows the code. `size` may be null.
  */
 const void *devk_result_code(const devk_result *result, size_t *size);
@@ -80,6 +82,16 @@ const devk_kernel *devk_result_kernels(const devk_result *result, size_t *count)
 /* The paths of the files on disk that the compile read. */
 const char *const *devk_result_dependencies(const devk_result *result, size_t *count);
 void devk_result_destroy(devk_result *result);
+
+typedef struct {
+  char folder[4096]; /* empty if the environment names neither a cache folder nor a home */
+  size_t results;
+  size_t size, limit; /* in bytes */
+} devk_cache_stats;
+
+/* On failure these return false and leave errno set. Compiles may go on meanwhile. */
+bool devk_cache_measure(devk_cache_stats *stats);
+bool devk_cache_clear(devk_cache_stats *removed);
 
 /* For programs that mix their own options with devk's. Returns null past the last option. */
 const devk_option *devk_option_at(size_t index);
