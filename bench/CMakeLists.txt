@@ -1,0 +1,13 @@
+add_executable(timer_devk timer.c)
+target_compile_definitions(timer_devk PRIVATE DEVK)
+target_link_libraries(timer_devk PRIVATE devk devk_support)
+set_target_properties(timer_devk PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+find_package(CUDAToolkit QUIET)
+if(TARGET CUDA::nvrtc)
+  # The imported target would also link the driver, which a machine with no GPU lacks.
+  add_executable(timer_nvrtc timer.c)
+  target_include_directories(timer_nvrtc SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+  target_link_libraries(timer_nvrtc PRIVATE ${CUDA_nvrtc_LIBRARY} devk_support)
+  set_target_properties(timer_nvrtc PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+endif()

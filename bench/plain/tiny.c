@@ -1,0 +1,1 @@
+[[clang::device_kernel]] void scale(float *x, float a, int i) { x[i] *= a; }
