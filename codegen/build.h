@@ -21,6 +21,7 @@ struct deferred_error {
 
 // How one attempt differs from the one before. The first is all zeros.
 struct attempt {
+  bool whole;                  // do not build in parts
   bool locating;               // keep source lines, to say where a refusal comes from
   unsigned isa_version;        // the lowest instruction set version to use
   const char *backend_failure; // what the back end said last time, for validation to place
@@ -48,6 +49,10 @@ struct build {
   struct map kept;       // globals that stay although no kernel may reach them
   struct text libdevice; // its bitcode, if --math asks for it
 
+  size_t next_pass;
+  unsigned part; // from 1; 0 if this is the whole module
+
+  bool needs_whole;       // a part could not be built alone
   bool needs_places;      // something was refused, and only an attempt that locates can say where
   bool emitting;          // the back end is running
   const char *llvm_error; // the first that LLVM reported
@@ -55,7 +60,8 @@ struct build {
 };
 
 static inline bool build_ok(const struct build *build) {
-  return build->diagnostics->status == DEVK_OK && !build->needs_places && !build->llvm_error;
+  return build->diagnostics->status == DEVK_OK && !build->needs_whole && !build->needs_places &&
+         !build->llvm_error;
 }
 
 // plan.c: chooses the target, architecture and format, or reports wrong usage.
@@ -90,6 +96,13 @@ bool retarget(struct build *build, LLVMModuleRef module, const char *file,
 void link_shared_object(struct build *build, struct text object, const char *flags,
                         struct text *out);
 
+// guard.c: runs `work` with a fresh LLVM context in the build, and catches LLVM's errors.
+void run_guarded(struct build *build, void (*work)(struct build *, const void *),
+                 const void *argument);
+
+// parts.c: if the kernels fall into independent parts, finishes the build on several threads.
+void build_in_parts(struct build *build);
+
 // pipeline.c
 void run_pipeline(struct build *build);
 const char *pass_names(struct arena *arena);
@@ -99,6 +112,8 @@ double milliseconds(void);
 void machine_initialize(void);
 // Sets build->machine and build->layout. Machines stay warm from one job to the next.
 void machine_select(struct build *build, const char *features);
+// For a machine that has taken on state which would show in the next job's output.
+void machine_discard(struct build *build);
 void machine_run_passes(struct build *build, LLVMModuleRef module, const char *pipeline);
 // Appends assembly text or an object file to `out`.
 void machine_emit(struct build *build, LLVMCodeGenFileType type, struct text *out);

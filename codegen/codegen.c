@@ -4,62 +4,22 @@
 #include "codegen/bridge/bridge.h"
 #include "codegen/build.h"
 
-#include <llvm-c/ErrorHandling.h>
 #include <stdlib.h>
-#include <string.h>
-
-// LLVM's fatal error handler takes no argument and must not return.
-static _Thread_local struct {
-  struct build *build;
-  jmp_buf resume;
-} guard;
-
-static void note_llvm_error(struct build *build, const char *message) {
-  if (!build->llvm_error)
-    build->llvm_error = arena_string(build->arena, message);
-}
-
-static void on_fatal_error(const char *message) {
-  if (!guard.build)
-    abort();
-  note_llvm_error(guard.build, message);
-  guard.build->job->outcome.worker_spent = true;
-  longjmp(guard.resume, 1);
-}
-
-static void on_diagnostic(LLVMDiagnosticInfoRef info, void *build) {
-  if (LLVMGetDiagInfoSeverity(info) != LLVMDSError)
-    return;
-  char *message = LLVMGetDiagInfoDescription(info);
-  note_llvm_error(build, message);
-  LLVMDisposeMessage(message);
-}
-
-void codegen_initialize(void) {
-  machine_initialize();
-  LLVMInstallFatalErrorHandler(on_fatal_error);
-}
 
 static bool wants_code(const struct settings *settings) {
   return !settings->preprocess_only && !settings->syntax_only && !settings->print_flags &&
          !equals(settings->emit, "json");
 }
 
-static void run_stages(struct build *build, const struct codegen_request *request) {
-  build->context = LLVMContextCreate();
-  LLVMContextSetDiagnosticHandler(build->context, on_diagnostic, build);
-  build->builder = LLVMCreateBuilderInContext(build->context);
-  machine_select(build, "");
+static void run_stages(struct build *build, const void *argument) {
+  const struct codegen_request *request = argument;
   load_inputs(build);
   if (build_ok(build) && request->parsed && build->parsed.count)
     request->parsed(request->user, &build->parsed);
   if (build_ok(build) && wants_code(build->settings))
     run_pipeline(build);
-  LLVMDisposeBuilder(build->builder);
-  LLVMContextDispose(build->context);
 }
 
-// After a fatal error the attempt's LLVM objects are in no state to be freed, so they are left.
 static struct build *attempt_build(const struct codegen_request *request,
                                    const struct target *target, struct attempt attempt) {
   struct job *job = request->job;
@@ -67,19 +27,16 @@ static struct build *attempt_build(const struct codegen_request *request,
       (struct diagnostics){.arena = job->arena, .color = job->outcome.diagnostics.color};
   job->outcome.code = (struct text){0};
   job->outcome.dependencies.count = 0;
-  guard.build = NEW(job->arena, struct build, 1);
-  *guard.build = (struct build){.job = job,
-                                .arena = job->arena,
-                                .settings = &job->settings,
-                                .diagnostics = &job->outcome.diagnostics,
-                                .target = target,
-                                .listed = request->kernels,
-                                .attempt = attempt,
-                                .started = milliseconds()};
-  if (!setjmp(guard.resume))
-    run_stages(guard.build, request);
-  struct build *build = guard.build;
-  guard.build = NULL;
+  struct build *build = NEW(job->arena, struct build, 1);
+  *build = (struct build){.job = job,
+                          .arena = job->arena,
+                          .settings = &job->settings,
+                          .diagnostics = &job->outcome.diagnostics,
+                          .target = target,
+                          .listed = request->kernels,
+                          .attempt = attempt,
+                          .started = milliseconds()};
+  run_guarded(build, run_stages, request);
   return build;
 }
 
@@ -97,8 +54,8 @@ static struct build *raise_version(const struct codegen_request *request, struct
   struct build *best = failed;
   struct outcome outcome = request->job->outcome;
   for (const unsigned *next = high - 1; low < high; next = low + (high - low) / 2) {
-    struct build *build =
-        attempt_build(request, failed->target, (struct attempt){.isa_version = *next});
+    struct build *build = attempt_build(request, failed->target,
+                                        (struct attempt){.whole = true, .isa_version = *next});
     if (backend_failed(build)) {
       low = next + 1;
       continue;
@@ -122,6 +79,9 @@ static struct build *build_until_settled(struct codegen_request request,
   struct attempt attempt = {.isa_version = requested_version(&request.job->settings)};
   struct build *build = attempt_build(&request, target, attempt);
   request.parsed = NULL;
+  attempt.whole = true;
+  if (build->needs_whole)
+    build = attempt_build(&request, target, attempt);
   if (backend_failed(build) && target->isa_versions)
     build = raise_version(&request, build);
   if (!backend_failed(build) && !build->needs_places)

@@ -14,8 +14,6 @@ static const char *const llvm_options[] = {
 };
 
 void machine_initialize(void) {
-  for (const struct target *const *target = targets; *target; target++)
-    (*target)->initialize();
   LLVMParseCommandLineOptions(COUNT(llvm_options), llvm_options, NULL);
 }
 
@@ -28,18 +26,23 @@ struct machine {
 static _Thread_local struct {
   struct arena arena;
   struct map by_key;
+  struct machine *selected;
 } warm;
 
-static struct machine *create_machine(struct build *build, const char *features) {
+static void create_machine(struct build *build, const char *features, struct machine *made) {
+  // A target is set up on first use. That is on the job's own thread, before any other starts.
   LLVMTargetRef target;
-  LLVMGetTargetFromTriple(build->target->triple, &target, NULL);
-  struct machine *made = NEW(&warm.arena, struct machine, 1);
+  if (LLVMGetTargetFromTriple(build->target->triple, &target, NULL)) {
+    build->target->initialize();
+    LLVMGetTargetFromTriple(build->target->triple, &target, NULL);
+  }
+
   made->machine = LLVMCreateTargetMachine(
       target, build->target->triple, build->settings->arch, features,
       build->settings->optimization ? LLVMCodeGenLevelDefault : LLVMCodeGenLevelNone, LLVMRelocPIC,
       LLVMCodeModelDefault);
-  made->layout = LLVMCreateTargetDataLayout(made->machine);
-  return made;
+  if (!made->layout)
+    made->layout = LLVMCreateTargetDataLayout(made->machine);
 }
 
 void machine_select(struct build *build, const char *features) {
@@ -48,11 +51,19 @@ void machine_select(struct build *build, const char *features) {
                    features, build->settings->optimization > 0);
   struct machine *found = map_get_name(&warm.by_key, key);
   if (!found) {
-    found = create_machine(build, features);
+    found = NEW(&warm.arena, struct machine, 1);
     map_put_name(&warm.arena, &warm.by_key, arena_string(&warm.arena, key), found);
   }
+  if (!found->machine)
+    create_machine(build, features, found);
+  warm.selected = found;
   build->machine = found->machine;
   build->layout = found->layout;
+}
+
+void machine_discard(struct build *build) {
+  LLVMDisposeTargetMachine(build->machine);
+  build->machine = warm.selected->machine = NULL;
 }
 
 void machine_run_passes(struct build *build, LLVMModuleRef module, const char *pipeline) {

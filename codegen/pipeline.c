@@ -53,6 +53,7 @@ static const struct pass {
     {"conventions", set_conventions},
     // Optimize, with the library linked in once constants have been folded.
     {"simplify", simplify},
+    {"parts", build_in_parts},
     {"wide-atomics", lock_wide_atomics},
     {"library", link_library},
     {"struct-results", match_struct_results},
@@ -120,6 +121,6 @@ void run_pipeline(struct build *build) {
   if (build->settings->time_passes)
     text_printf(build->arena, &build->diagnostics->log, "%10.3f ms  load\n",
                 milliseconds() - build->started);
-  for (size_t i = 0; i < COUNT(passes) && build_ok(build); i++)
-    run_pass(build, &passes[i]);
+  while (build->next_pass < COUNT(passes) && build_ok(build))
+    run_pass(build, &passes[build->next_pass++]);
 }

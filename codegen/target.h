@@ -57,6 +57,8 @@ struct target {
   void (*finish)(struct build *build);  // just before validation
   // Writes settings->emit, one of its own formats or "asm", to the outcome.
   void (*emit)(struct build *build);
+  // Writes the code of several parts to the outcome as one module. If null, it is built whole.
+  void (*join)(struct build *build, const struct text *parts, size_t count);
 };
 
 // Ends with null. The first is the default.

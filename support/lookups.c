@@ -54,11 +54,22 @@ struct digest program_stamp(const char *path) {
   return look_up(&(struct arena){0}, LOOKUP_PROGRAM, path).answer;
 }
 
+static void keep(struct arena *arena, struct lookups *lookups, struct lookup lookup) {
+  lookup.name = arena_string(arena, lookup.name);
+  map_put_name(arena, &lookups->seen[lookup.kind], lookup.name, lookup.name);
+  PUSH(arena, &lookups->list, lookup);
+}
+
 void note_lookup(struct arena *arena, struct lookups *lookups, enum lookup_kind kind,
                  const char *name) {
-  if (!lookups->wanted || map_get_name(&lookups->seen[kind], name))
-    return;
-  name = arena_string(arena, name);
-  map_put_name(arena, &lookups->seen[kind], name, name);
-  PUSH(arena, &lookups->list, look_up(arena, kind, name));
+  if (lookups->wanted && !map_get_name(&lookups->seen[kind], name))
+    keep(arena, lookups, look_up(arena, kind, name));
+}
+
+void merge_lookups(struct arena *arena, struct lookups *into, const struct lookups *from) {
+  into->unrepeatable |= from->unrepeatable;
+  EACH(lookup, from->list) {
+    if (!map_get_name(&into->seen[lookup->kind], lookup->name))
+      keep(arena, into, *lookup);
+  }
 }

@@ -38,3 +38,4 @@ struct lookup look_up(struct arena *arena, enum lookup_kind kind, const char *na
 // Keeps the first answer for each name.
 void note_lookup(struct arena *arena, struct lookups *lookups, enum lookup_kind kind,
                  const char *name);
+void merge_lookups(struct arena *arena, struct lookups *into, const struct lookups *from);

@@ -87,6 +87,8 @@ LLVMBasicBlockRef bridge_split_block(LLVMValueRef instruction);
 LLVMValueRef bridge_clone_function(LLVMValueRef function);
 // If the address of the block is taken, makes it this number and returns true.
 bool bridge_replace_block_address(LLVMBasicBlockRef block, uint64_t number);
+// Finishes reading a module that was opened lazily.
+void bridge_read_bodies(LLVMModuleRef module);
 void bridge_delete_body(LLVMValueRef function);
 // Of any kind. Whatever still uses it is given poison.
 void bridge_delete_global(LLVMValueRef global);

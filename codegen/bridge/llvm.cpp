@@ -79,6 +79,8 @@ bool bridge_replace_block_address(LLVMBasicBlockRef block, uint64_t number) {
   return true;
 }
 
+void bridge_read_bodies(LLVMModuleRef module) { cantFail(unwrap(module)->materializeAll()); }
+
 void bridge_delete_body(LLVMValueRef function) { unwrap<Function>(function)->deleteBody(); }
 
 void bridge_delete_global(LLVMValueRef global) {

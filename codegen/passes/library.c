@@ -118,6 +118,9 @@ static bool link_undefined(struct build *build) {
   }
   EACH_VARIABLE(variable, staging.module) {
     hide_helper(&wanted, variable);
+    // The library's own state, such as the seed of rand, is one for all kernels.
+    build->needs_whole |= build->part && !LLVMIsGlobalConstant(variable) &&
+                          ir_space(variable) != build->target->spaces.shared;
   }
   LLVMLinkModules2(build->module, staging.module);
   EACH_FUNCTION(function, build->module) {

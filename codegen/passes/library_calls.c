@@ -164,7 +164,7 @@ static bool is_real(LLVMTypeRef type) {
 }
 
 // "llvm.sin.f32" gives "sin".
-static const char *lacking_intrinsic(struct build *build, LLVMValueRef function) {
+const char *lacking_intrinsic(struct build *build, LLVMValueRef function) {
   if (!ir_is_intrinsic(function))
     return NULL;
   const char *start = ir_name(function) + strlen("llvm.");

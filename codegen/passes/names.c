@@ -10,7 +10,7 @@ static const char aside[] = "devk.aside.";
 
 static bool is_name_part(unsigned char c) { return c < 128 && (isalnum(c) || c == '_'); }
 
-static bool is_legal(struct build *build, const char *name, bool is_kernel) {
+bool is_legal_name(struct build *build, const char *name, bool is_kernel) {
   const struct target *target = build->target;
   if (!*name || isdigit((unsigned char)*name))
     return false;
@@ -41,7 +41,7 @@ struct namer {
 };
 
 static bool claim(struct namer *namer, const char *name, bool is_kernel) {
-  if (map_get_name(&namer->taken, name) || !is_legal(namer->build, name, is_kernel))
+  if (map_get_name(&namer->taken, name) || !is_legal_name(namer->build, name, is_kernel))
     return false;
   map_put_name(namer->build->arena, &namer->taken, name, name);
   return true;
@@ -85,7 +85,7 @@ static void collect(struct namer *namer, LLVMValueRef global, renaming_list *lis
   const char *name = entry ? entry->kernel.symbol : arena_string(build->arena, ir_name(global));
   name += starts_with(name, aside) ? strlen(aside) : 0;
   bool is_import = LLVMIsAFunction(global) && LLVMIsDeclaration(global);
-  if (entry || is_import)
+  if (is_import)
     map_put_name(build->arena, &namer->taken, name, name);
   if (!is_import)
     PUSH(build->arena, list, (struct renaming){global, name, entry != NULL});
@@ -108,6 +108,9 @@ static void apply(renaming_list list) {
 void legalize_names(struct build *build) {
   struct namer namer = {.build = build};
   renaming_list list = {0};
+  EACH(entry, build->entries) {
+    map_put_name(build->arena, &namer.taken, entry->kernel.symbol, entry);
+  }
   EACH_FUNCTION(function, build->module) {
     collect(&namer, function, &list);
   }
@@ -131,6 +134,8 @@ void legalize_names(struct build *build) {
   EACH(item, list) {
     if (!item->settled)
       item->name = invent(&namer, item->name, false);
+    if (build->part && (ir_is_local(item->global) || LLVMIsDeclaration(item->global)))
+      item->name = arena_format(build->arena, "%s$%u", item->name, build->part);
   }
   apply(list);
 }

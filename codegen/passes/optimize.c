@@ -9,19 +9,22 @@ static const char simplification[] = "function(lower-expect,simplifycfg,sroa,ear
 // Runs on each function once its callees have been inlined.
 #define CLEAN_UP "sroa,early-cse<memssa>,simplifycfg," COMBINE
 
-// Runs on what is left after inlining.
-#define SCALAR                                                                                     \
-  "infer-address-spaces,jump-threading,correlated-propagation,tailcallelim,simplifycfg,"           \
-  "reassociate,loop-mssa(licm<no-allowspeculation>,loop-rotate,licm,simple-loop-unswitch),"        \
-  "simplifycfg," COMBINE                                                                           \
-  ",loop(indvars,loop-deletion,loop-unroll-full),sroa,gvn,sccp,bdce," COMBINE                      \
-  ",adce,memcpyopt,dse,lower-constant-intrinsics,"                                                 \
-  "simplifycfg<hoist-common-insts;sink-common-insts;switch-range-to-icmp>,loop-unroll<O3>,sroa,"   \
-  "infer-alignment," COMBINE ",loop-mssa(licm),div-rem-pairs,simplifycfg"
+// Runs while loops are still small: GVN and dead store elimination are slow on unrolled code.
+#define ROLLED                                                                                     \
+  "infer-address-spaces,jump-threading,correlated-propagation,tailcallelim,reassociate,"           \
+  "loop-mssa(licm<no-allowspeculation>,loop-rotate,licm,simple-loop-unswitch),gvn,"                \
+  "simplifycfg," COMBINE ",memcpyopt,dse"
+
+// Loops of known length go first, so that the arrays which they index become registers.
+#define UNROLLED                                                                                   \
+  "loop(indvars,loop-deletion,loop-unroll-full),sroa,early-cse<memssa>," COMBINE ",adce,"          \
+  "lower-constant-intrinsics,simplifycfg<hoist-common-insts;sink-common-insts;switch-range-to-"    \
+  "icmp>,"                                                                                         \
+  "loop-unroll<O3>,sroa,infer-alignment," COMBINE ",loop-mssa(licm),div-rem-pairs,simplifycfg"
 
 static const char optimization[] =
     "always-inline,globalopt,cgscc(inline,function-attrs,function(" CLEAN_UP
-    ")),globalopt,globaldce,function(" SCALAR "),globaldce";
+    ")),globalopt,globaldce,function(" ROLLED "," UNROLLED "),globaldce";
 
 static const char minimum[] =
     "always-inline,function(lower-constant-intrinsics,unreachableblockelim),globaldce";

@@ -27,12 +27,15 @@ void legalize_names(struct build *build);
 
 // names.c: gives each entry the symbol that it will be emitted under.
 void choose_kernel_symbols(struct build *build);
+bool is_legal_name(struct build *build, const char *name, bool is_kernel);
 // Frees the name of a global, which gets it back in the end if it is still free or the host needs
 // it.
 void set_aside(struct build *build, LLVMValueRef global);
 
 // library_calls.c: turns operations that the target lacks into calls of library functions.
 void call_library(struct build *build);
+// The C name of a math intrinsic that the target lacks, or null.
+const char *lacking_intrinsic(struct build *build, LLVMValueRef function);
 // Calls a library function of at most three parameters, at the builder's place.
 LLVMValueRef call_named(struct build *build, const char *name, LLVMTypeRef result,
                         LLVMValueRef *arguments, unsigned count);

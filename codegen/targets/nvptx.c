@@ -59,8 +59,29 @@ static void describe_entry(struct build *build, LLVMValueRef function, const str
 
 static void emit(struct build *build) {
   build->isa_version = ptx_version(build);
-  machine_select(build, arena_format(build->arena, "+ptx%u", build->isa_version));
-  machine_emit(build, LLVMAssemblyFile, &build->job->outcome.code);
+  // With no feature, LLVM writes the architecture's lowest version.
+  if (build->isa_version > lowest_ptx_version(build->settings->arch))
+    machine_select(build, arena_format(build->arena, "+ptx%u", build->isa_version));
+  struct text *code = &build->job->outcome.code;
+  machine_emit(build, LLVMAssemblyFile, code);
+  // The machine numbers every call that it has ever written.
+  if (code->size && strstr(code->data, "// callseq"))
+    machine_discard(build);
+}
+
+static const char *after_header(struct text ptx) {
+  return strchr(strstr(ptx.data, "\n.address_size") + 1, '\n');
+}
+
+// The headers differ only in the version. A function from the driver may be declared many times.
+static void join(struct build *build, const struct text *parts, size_t count) {
+  struct text *out = &build->job->outcome.code, newest = parts[0];
+  for (size_t i = 1; i < count; i++)
+    if (memcmp(parts[i].data, newest.data, after_header(newest) - newest.data) > 0)
+      newest = parts[i];
+  text_append(build->arena, out, newest.data, after_header(newest) - newest.data);
+  for (size_t i = 0; i < count; i++)
+    text_printf(build->arena, out, "%s", after_header(parts[i]));
 }
 
 const struct target nvptx_target = {
@@ -100,4 +121,5 @@ const struct target nvptx_target = {
     .allows_name = allows_name,
     .describe_entry = describe_entry,
     .emit = emit,
+    .join = join,
 };

@@ -98,13 +98,18 @@ static unsigned kernel_version(struct build *build, LLVMValueRef kernel) {
   return 0;
 }
 
+unsigned lowest_ptx_version(const char *arch) {
+  for (size_t i = 0; i < COUNT(arch_needs); i++)
+    if (has_word(arch_needs[i].words, arch))
+      return arch_needs[i].version;
+  return ptx_versions[0];
+}
+
 unsigned ptx_version(struct build *build) {
   size_t length;
-  unsigned version = higher(ptx_versions[0], build->attempt.isa_version);
+  unsigned version = higher(lowest_ptx_version(build->settings->arch), build->attempt.isa_version);
   version = higher(version, text_version(LLVMGetModuleInlineAsm(build->module, &length)));
-  for (size_t i = 0; i < COUNT(arch_needs); i++)
-    if (has_word(arch_needs[i].words, build->settings->arch))
-      version = higher(version, arch_needs[i].version);
+
   struct map seen = {0};
   EACH_FUNCTION(function, build->module) {
     if (ir_entry(build, function))

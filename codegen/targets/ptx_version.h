@@ -5,5 +5,6 @@
 
 extern const unsigned ptx_versions[];
 
+unsigned lowest_ptx_version(const char *arch);
 // The lowest version that the architecture and the module are known to need.
 unsigned ptx_version(struct build *build);

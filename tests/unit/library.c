@@ -183,6 +183,13 @@ START_TEST(links_many_times_in_one_worker) {
   ck_assert_int_eq(worker(), linker);
 }
 
+START_TEST(gives_the_same_bytes_when_warm) {
+  static const char calls[] = "__kernel void k(void (*f)(void)) { f(); }";
+  devk_result *first = compile(calls, NULL);
+  expect(compile(calls, NULL), DEVK_OK, devk_result_code(first, NULL));
+  devk_result_destroy(first);
+}
+
 START_TEST(takes_a_null_result) { expect(NULL, DEVK_FAULT, "out of memory"); }
 
 void add_tests(TCase *tests) {
@@ -197,5 +204,6 @@ void add_tests(TCase *tests) {
   tcase_add_test(tests, works_on_both_sides_of_a_fork);
   tcase_add_test(tests, gives_every_thread_the_same_bytes);
   tcase_add_test(tests, links_many_times_in_one_worker);
+  tcase_add_test(tests, gives_the_same_bytes_when_warm);
   tcase_add_test(tests, takes_a_null_result);
 }
