@@ -20,6 +20,12 @@ endfunction()
 
 devk_case_tests(nvptx --again)
 
+foreach(kind csmith layouts)
+  add_test(NAME generated.${kind}
+           COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/generated/programs.py ${kind}
+                   --count 12 --target nvptx --devk $<TARGET_FILE:devk-cli> --keep .)
+endforeach()
+
 # Each unit/NAME.c is a Check suite, linked with the libraries that follow.
 function(devk_unit_test name)
   add_executable(test_${name} unit/${name}.c unit/main.c)

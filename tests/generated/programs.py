@@ -1,0 +1,88 @@
+"""Runs generated programs as cases. Each seed gives the same program on every run.
+
+csmith: a Csmith program, whose checksum must equal the host's.
+layouts: random nested types, whose bytes must survive globals, calls and copies.
+"""
+
+import argparse
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+sys.path.insert(0, str(HERE.parent))
+import layouts  # noqa: E402
+from run_cases import ARCH, Case, Failure, judge  # noqa: E402
+
+# A pointer to a packed member is misaligned, which is undefined.
+HOST_FLAGS = ["-Wno-everything", "-Werror=address-of-packed-member", "-std=gnu23", "-O0"]
+
+
+def csmith(seed, scratch):
+    command = (
+        f"csmith --seed {seed} --no-argc --max-funcs 4 --max-array-dim 2 --max-array-len-per-dim 5"
+    )
+    return subprocess.run(
+        command.split(), cwd=scratch, check=True, capture_output=True, text=True
+    ).stdout
+
+
+def host_checksum(source, scratch):
+    """None if the program is undefined, or would keep the interpreter busy for minutes."""
+    (scratch / "host.c").write_text(source)
+    build = ["clang-22", *HOST_FLAGS, f"-I{HERE}", "host.c", "-o", "host"]
+    if subprocess.run(build, cwd=scratch, capture_output=True).returncode:
+        return None
+    run = ["sh", "-c", "ulimit -t 1; exec ./host"]
+    return subprocess.run(run, cwd=scratch, capture_output=True, text=True).stdout or None
+
+
+def outcome(case, target, options, scratch):
+    try:
+        return judge(case, target, options, scratch)
+    except Failure as failure:
+        if "budget" in str(failure):
+            return "too long for the interpreter"
+        print(f"FAIL {case.path.name} {target} -O{options.level}: {failure}", flush=True)
+        Path(options.keep, case.path.name).write_text(case.path.read_text())
+        return "failed"
+
+
+def run_seed(kind, seed, options, scratch):
+    source = csmith(seed, scratch) if kind == "csmith" else layouts.program(seed)
+    checksum = host_checksum(source, scratch)
+    if checksum is None:
+        yield "host", "left out"
+        return
+    path = scratch / f"{kind}_{seed}.c"
+    flags = f"-w -I{HERE} -idirafter /usr/include"
+    path.write_text(f"// expect: {checksum}\n// flags: {flags}\n// may-refuse: spirv\n{source}")
+    for target in options.target or ARCH:
+        for options.level in "03":
+            yield target, outcome(Case(path), target, options, scratch)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("kind", choices=["csmith", "layouts"])
+    parser.add_argument("--first", type=int, default=1, help="the first seed")
+    parser.add_argument("--count", type=int, default=2000)
+    parser.add_argument("--devk", default="build/bin/devk")
+    parser.add_argument("--target", action="append", choices=list(ARCH))
+    parser.add_argument("--keep", default="build", help="the folder for programs that fail")
+    options = parser.parse_args(namespace=argparse.Namespace())
+    options.again = options.kind == "layouts"
+    tally = Counter()
+    for seed in range(options.first, options.first + options.count):
+        with tempfile.TemporaryDirectory() as scratch:
+            tally.update(run_seed(options.kind, seed, options, Path(scratch)))
+    for (target, ending), count in sorted(tally.items()):
+        print(f"{target}: {count} {ending}")
+    endings = {ending for _, ending in tally}
+    return "failed" in endings or "right" not in endings
+
+
+if __name__ == "__main__":
+    sys.exit(main())
