@@ -7,8 +7,8 @@
 #include "support/job.h"
 
 // Appends the source's kernels, and reports those whose signature no launch could use.
-// Everything is allocated in the arena of `out`.
+// `types` may be null. Everything is allocated in the arena of `out`.
 typedef void attr_find_function(const struct parsed_source *source, kernel_list *kernels,
-                                struct diagnostics *out);
+                                struct type_table *types, struct diagnostics *out);
 
 [[gnu::visibility("default")]] attr_find_function attr_find_kernels;

@@ -7,8 +7,7 @@ const char *take_string(struct arena *arena, CXString string) {
   return copy;
 }
 
-// The type that decides how a value is stored: typedefs, enums and _Atomic are looked through.
-static CXType stored_type(CXType type) {
+CXType stored_type(CXType type) {
   type = clang_getCanonicalType(type);
   if (type.kind == CXType_Enum)
     return stored_type(clang_getEnumDeclIntegerType(clang_getTypeDeclaration(type)));
@@ -17,9 +16,13 @@ static CXType stored_type(CXType type) {
   return type;
 }
 
-static bool is_array(CXType type) {
+bool is_array(CXType type) {
   return type.kind == CXType_ConstantArray || type.kind == CXType_IncompleteArray ||
          type.kind == CXType_VariableArray;
+}
+
+bool is_function(CXType type) {
+  return type.kind == CXType_FunctionProto || type.kind == CXType_FunctionNoProto;
 }
 
 // libclang has no type kind for _BitInt.
@@ -30,7 +33,7 @@ static devk_kind unexposed_kind(struct arena *arena, CXType type) {
   return starts_with(name, "_BitInt(") ? DEVK_KIND_SIGNED : DEVK_KIND_BYTES;
 }
 
-static devk_kind kind_of(struct arena *arena, CXType type) {
+devk_kind kind_of(struct arena *arena, CXType type) {
   if (type.kind >= CXType_Char_U && type.kind <= CXType_UInt128)
     return DEVK_KIND_UNSIGNED;
   if (type.kind >= CXType_Char_S && type.kind <= CXType_Int128)
@@ -54,8 +57,7 @@ static devk_kind kind_of(struct arena *arena, CXType type) {
   }
 }
 
-// libclang answers with a negative code for a type that has no layout.
-static size_t known_or(long long measure, size_t otherwise) {
+size_t known_or(long long measure, size_t otherwise) {
   return measure < 0 ? otherwise : (size_t)measure;
 }
 
@@ -77,7 +79,7 @@ static devk_param describe_param(struct arena *arena, CXCursor cursor) {
       .kind = kind_of(arena, type),
   };
   // libclang shows an array or function parameter as written, not as the pointer that it is.
-  if (is_array(type) || type.kind == CXType_FunctionProto || type.kind == CXType_FunctionNoProto) {
+  if (is_array(type) || is_function(type)) {
     param.size = param.align = sizeof(void *);
     param.kind = DEVK_KIND_POINTER;
   }

@@ -6,7 +6,7 @@
 #include "attr/attr.h"
 
 #include "attr/describe.h"
-#include "support/map.h"
+#include "attr/types.h"
 
 #include <string.h>
 
@@ -106,7 +106,7 @@ static CXTranslationUnit parse(struct arena *arena, CXIndex index,
 }
 
 static void collect(const struct candidate *candidate, kernel_list *kernels,
-                    struct diagnostics *out) {
+                    struct type_reader *reader, struct diagnostics *out) {
   const struct definition *definition = candidate->definition;
   const char *spelling = candidate->spelling ? candidate->spelling : definition->spelling;
   if (!spelling)
@@ -119,11 +119,14 @@ static void collect(const struct candidate *candidate, kernel_list *kernels,
   devk_kernel kernel = describe_kernel(candidate->cursor, spelling, out);
   kernel.symbol = definition->symbol;
   PUSH(out->arena, kernels, kernel);
+  if (reader->table)
+    read_signature(reader, candidate->cursor, kernel.name);
 }
 
 static void search_unit(CXTranslationUnit unit, const struct parsed_source *source,
-                        kernel_list *kernels, struct diagnostics *out) {
+                        kernel_list *kernels, struct type_table *types, struct diagnostics *out) {
   struct search search = {.arena = out->arena};
+  struct type_reader reader = {.arena = out->arena, .table = types};
   struct candidate *candidates = NEW(out->arena, struct candidate, source->definitions.count);
   for (size_t i = 0; i < source->definitions.count; i++) {
     candidates[i].definition = &source->definitions.items[i];
@@ -131,15 +134,15 @@ static void search_unit(CXTranslationUnit unit, const struct parsed_source *sour
   }
   clang_visitChildren(clang_getTranslationUnitCursor(unit), visit, &search);
   for (size_t i = 0; i < source->definitions.count; i++)
-    collect(&candidates[i], kernels, out);
+    collect(&candidates[i], kernels, &reader, out);
 }
 
 void attr_find_kernels(const struct parsed_source *source, kernel_list *kernels,
-                       struct diagnostics *out) {
+                       struct type_table *types, struct diagnostics *out) {
   CXIndex index = clang_createIndex(0, 0);
   CXTranslationUnit unit = parse(out->arena, index, source);
   if (unit)
-    search_unit(unit, source, kernels, out);
+    search_unit(unit, source, kernels, types, out);
   else
     report_failure(out, DEVK_FAULT, "libclang could not parse '%s'", source->name);
   clang_disposeTranslationUnit(unit);

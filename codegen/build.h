@@ -10,6 +10,7 @@
 struct entry {
   devk_kernel kernel;
   unsigned max_threads, min_blocks; // launch bounds; 0 if not given
+  size_t shared_bytes;              // static; measured only for a slice
 };
 
 // A front-end error that counts only if a kernel reaches the function.

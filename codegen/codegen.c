@@ -99,9 +99,11 @@ void codegen_compile(const struct codegen_request *request) {
   struct build *build = build_until_settled(*request, target);
   if (build->llvm_error)
     report_failure(build->diagnostics, DEVK_FAULT, "LLVM failed: %s", build->llvm_error);
-  job->outcome.kernels.count = 0;
+  job->outcome.kernels.count = job->outcome.footprints.count = 0;
   EACH(entry, build->entries) {
     PUSH(job->arena, &job->outcome.kernels, entry->kernel);
+    PUSH(job->arena, &job->outcome.footprints,
+         (struct footprint){entry->shared_bytes, entry->max_threads});
   }
 }
 

@@ -81,6 +81,9 @@ void machine_emit(struct build *build, LLVMCodeGenFileType type, struct text *ou
   char *message;
   LLVMMemoryBufferRef buffer;
   build->emitting = true;
+  // `devk report` reads the comments.
+  LLVMSetTargetMachineAsmVerbosity(build->machine, build->settings->is_slice &&
+                                                       equals(build->settings->emit, "asm"));
   if (LLVMTargetMachineEmitToMemoryBuffer(build->machine, build->module, type, &message, &buffer)) {
     report_failure(build->diagnostics, DEVK_FAULT, "LLVM cannot emit code: %s", message);
     LLVMDisposeMessage(message);

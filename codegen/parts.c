@@ -9,7 +9,6 @@
 
 #include <llvm-c/BitReader.h>
 #include <llvm-c/BitWriter.h>
-#include <sched.h>
 #include <stdatomic.h>
 #include <string.h>
 
@@ -78,10 +77,7 @@ static void take_parts(void *argument) {
 }
 
 static unsigned count_threads(const struct build *build, unsigned parts) {
-  cpu_set_t cores;
-  unsigned count = build->settings->jobs;
-  if (!count)
-    count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? (unsigned)CPU_COUNT(&cores) : parts;
+  unsigned count = thread_limit(build->settings->jobs);
   return count < parts ? count : parts;
 }
 

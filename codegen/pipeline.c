@@ -58,6 +58,7 @@ static const struct pass {
     {"library", link_library},
     {"struct-results", match_struct_results},
     {"varargs", lower_varargs},
+    {"measure", measure_shared},
     {"prepare", prepare_target},
     {"optimize", optimize},
     // Legalize what the source or the optimizer left.

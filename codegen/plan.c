@@ -5,10 +5,7 @@
 
 // Every target has these.
 static const struct format common_formats[] = {
-    {"llvm", ".ll"},
-    {"json", ".json"},
-    {"asm", ".s"},
-    {0},
+    {"llvm", ".ll"}, {"json", ".json"}, {"header", ".h"}, {"asm", ".s"}, {0},
 };
 
 static const struct format *find_format(const struct format *formats, const char *name,

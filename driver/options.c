@@ -26,7 +26,9 @@ static const struct option {
 #define AT(field) offsetof(struct settings, field)
     {{"-o", "OUT", "write to OUT; - is standard output"}, TEXT, AT(output)},
     {{"--target", "NAME", "nvptx (default), amdgpu, spirv or cpu"}, TEXT, AT(target)},
-    {{"--arch", "NAME", "such as sm_90 or gfx942; implies the target"}, TEXT, AT(arch)},
+    {{"--arch", "NAME", "such as sm_90 or gfx942; a comma list for a header or fatbin"},
+     TEXT,
+     AT(arch)},
     {{"--emit", "FORMAT", "the output format; default by OUT's suffix, else by target"},
      TEXT,
      AT(emit)},

@@ -85,6 +85,9 @@ static void carry_request(struct wire *wire, struct request *request) {
   CARRY_LIST(wire, request->options, carry_string);
   CARRY_LIST(wire, request->inputs, carry_source);
   CARRY_LIST(wire, request->headers, carry_source);
+  CARRY(wire, request->slice.is_slice);
+  carry_string(wire, &request->slice.arch);
+  carry_string(wire, &request->slice.emit);
 }
 
 static void carry_diagnostic(struct wire *wire, devk_diagnostic *diagnostic) {
@@ -116,6 +119,40 @@ static void carry_kernel(struct wire *wire, devk_kernel *kernel) {
   CARRY_ARRAY(wire, kernel->params, kernel->param_count, carry_param);
 }
 
+static void carry_footprint(struct wire *wire, struct footprint *footprint) {
+  CARRY(wire, footprint->shared_bytes);
+  CARRY(wire, footprint->max_threads);
+}
+
+static void carry_member(struct wire *wire, struct c_member *member) {
+  carry_string(wire, &member->name);
+  CARRY(wire, member->type);
+  CARRY(wire, member->position);
+  CARRY(wire, member->width);
+}
+
+static void carry_type(struct wire *wire, struct c_type *type) {
+  CARRY(wire, type->form);
+  CARRY(wire, type->kind);
+  carry_string(wire, &type->name);
+  carry_string(wire, &type->alias);
+  carry_string(wire, &type->file);
+  CARRY(wire, type->nested);
+  CARRY(wire, type->size);
+  CARRY(wire, type->align);
+  CARRY(wire, type->element);
+  CARRY(wire, type->count);
+  CARRY(wire, type->to_const);
+  CARRY_LIST(wire, type->members, carry_member);
+}
+
+static void carry_index(struct wire *wire, size_t *index) { CARRY(wire, *index); }
+
+static void carry_signature(struct wire *wire, struct c_signature *signature) {
+  carry_string(wire, &signature->kernel);
+  CARRY_LIST(wire, signature->params, carry_index);
+}
+
 static void carry_lookup(struct wire *wire, struct lookup *lookup) {
   CARRY(wire, lookup->kind);
   carry_string(wire, &lookup->name);
@@ -133,7 +170,12 @@ static void carry_outcome(struct wire *wire, struct outcome *outcome) {
   carry_text(wire, &outcome->diagnostics.log);
   carry_text(wire, &outcome->code);
   carry_string(wire, &outcome->suffix);
+  carry_string(wire, &outcome->target);
+  carry_string(wire, &outcome->arch);
   CARRY_LIST(wire, outcome->kernels, carry_kernel);
+  CARRY_LIST(wire, outcome->footprints, carry_footprint);
+  CARRY_LIST(wire, outcome->types.types, carry_type);
+  CARRY_LIST(wire, outcome->types.signatures, carry_signature);
   CARRY_LIST(wire, outcome->dependencies, carry_string);
   CARRY_LIST(wire, outcome->lookups, carry_lookup);
   CARRY(wire, outcome->repeatable);

@@ -4,10 +4,17 @@
 
 #include "support/job.h"
 
+// Set when a worker asks for one architecture's share of its own job. It overrides the options.
+struct slice_request {
+  bool is_slice;
+  const char *arch, *emit; // empty for the default
+};
+
 struct request {
   const char *folder; // that relative paths start from
   string_list options;
   source_list inputs, headers;
+  struct slice_request slice;
 };
 
 // A message is its size, as 8 bytes, and then that many bytes.

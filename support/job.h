@@ -3,6 +3,7 @@
 
 #include "support/kernel.h"
 #include "support/lookups.h"
+#include "support/types.h"
 
 typedef LIST(devk_source) source_list;
 
@@ -16,13 +17,22 @@ struct settings {
   unsigned optimization, jobs, max_registers, time_limit, memory_limit;
   bool debug, line_tables, fast_math, keep_all, time_passes, verify_passes, no_cache;
   bool preprocess_only, syntax_only, print_flags;
+  bool is_slice; // of a job for several architectures, which wants types and footprints too
+};
+
+// What a kernel's IR says of its needs.
+struct footprint {
+  size_t shared_bytes;
+  unsigned max_threads; // 0 if it has no launch bound
 };
 
 struct outcome {
   struct diagnostics diagnostics;
   struct text code;
-  const char *suffix;
+  const char *suffix, *target, *arch;
   kernel_list kernels;
+  LIST(struct footprint) footprints; // one for each kernel
+  struct type_table types;
   string_list dependencies;
   lookup_list lookups;
   bool repeatable;   // the request and the lookups are all that it depends on

@@ -1,6 +1,7 @@
 #include "support/task.h"
 
 #include <pthread.h>
+#include <sched.h>
 
 // Address space only: pages are used as the recursion reaches them.
 enum { STACK_SIZE = 256 << 20 };
@@ -46,4 +47,11 @@ void task_wait(struct task *task) {
   if (task->busy)
     await(&task->done);
   task->busy = false;
+}
+
+unsigned thread_limit(unsigned jobs) {
+  cpu_set_t cores;
+  if (jobs)
+    return jobs;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (unsigned)CPU_COUNT(&cores) : 1;
 }

@@ -15,3 +15,5 @@ struct task {
 // Waits for the function before it, if any. If no thread can be made, the call runs it at once.
 void task_start(struct task *task, void (*function)(void *), void *argument);
 void task_wait(struct task *task);
+// `jobs` is the value of -j, or 0 for all the cores that this process may use.
+unsigned thread_limit(unsigned jobs);

@@ -1,5 +1,6 @@
 #include "support/text.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -44,6 +45,13 @@ bool starts_with(const char *string, const char *prefix) {
 bool ends_with(const char *string, const char *suffix) {
   size_t length = strlen(string), tail = strlen(suffix);
   return length >= tail && strcmp(string + length - tail, suffix) == 0;
+}
+
+const char *in_capitals(struct arena *arena, const char *string) {
+  char *copy = arena_string(arena, string);
+  for (char *at = copy; *at; at++)
+    *at = (char)toupper((unsigned char)*at);
+  return copy;
 }
 
 bool has_word(const char *words, const char *word) {

@@ -22,6 +22,7 @@ const char *environment(const char *name);
 bool equals(const char *left, const char *right); // false if either is null
 bool starts_with(const char *string, const char *prefix);
 bool ends_with(const char *string, const char *suffix);
+const char *in_capitals(struct arena *arena, const char *string);
 // `words` is a space-separated list.
 bool has_word(const char *words, const char *word);
 void split_words(struct arena *arena, const char *words, string_list *out);

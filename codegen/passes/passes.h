@@ -17,6 +17,7 @@ void lock_wide_atomics(struct build *build);
 void link_library(struct build *build);
 void match_struct_results(struct build *build);
 void lower_varargs(struct build *build);
+void measure_shared(struct build *build);
 void optimize(struct build *build);
 void legalize_initializers(struct build *build);
 void legalize_atomics(struct build *build);

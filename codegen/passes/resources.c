@@ -1,3 +1,4 @@
+#include "codegen/passes/passes.h"
 #include "codegen/passes/validate.h"
 
 // More than any GPU has, so the module could never load.
@@ -19,15 +20,22 @@ static size_t size_in_space(const struct build *build, LLVMValueRef global, unsi
                                                                     : 0;
 }
 
-static void check_shared(struct refusals *refusals, LLVMValueRef kernel) {
-  struct build *build = refusals->build;
+static size_t shared_size(struct build *build, LLVMValueRef kernel) {
   struct reach reach = {0};
   reach_from(build, &reach, kernel);
   size_t size = 0;
   EACH(global, reach.order) {
     size += size_in_space(build, *global, build->target->spaces.shared);
   }
-  check_limit(refusals, kernel, "static shared memory", size, build->target->limits.shared_bytes);
+  return size;
+}
+
+// This comes before a target turns shared variables into something else.
+void measure_shared(struct build *build) {
+  EACH_FUNCTION(function, build->module) {
+    if (build->settings->is_slice && ir_entry(build, function))
+      ir_entry(build, function)->shared_bytes = shared_size(build, function);
+  }
 }
 
 static size_t frame_size(const struct build *build, LLVMValueRef function) {
@@ -81,6 +89,7 @@ void check_resources(struct refusals *refusals) {
                 target->limits.parameter_bytes);
     // Following each kernel's calls is worth it only if all together are over the limit.
     if (shared > target->limits.shared_bytes)
-      check_shared(refusals, function);
+      check_limit(refusals, function, "static shared memory", shared_size(build, function),
+                  target->limits.shared_bytes);
   }
 }

@@ -87,7 +87,8 @@ static void join(struct build *build, const struct text *parts, size_t count) {
 const struct target nvptx_target = {
     .name = "nvptx",
     .triple = "nvptx64-nvidia-cuda",
-    .formats = (const struct format[]){{"ptx", ".ptx"}, {0}},
+    .formats =
+        (const struct format[]){{"ptx", ".ptx"}, {"cubin", ".cubin"}, {"fatbin", ".fatbin"}, {0}},
     .default_arch = "sm_75",
     .archs = "sm_75 sm_80 sm_86 sm_87 sm_88 sm_89 sm_90 sm_90a sm_100 sm_100a sm_100f sm_101 "
              "sm_101a sm_101f sm_103 sm_103a sm_103f sm_110 sm_110a sm_110f sm_120 sm_120a sm_120f "

@@ -13,13 +13,17 @@ struct invocation {
 
 int compile_command(struct arena *arena, char **words);
 int list_command(struct arena *arena, char **words);
+int doctor_command(struct arena *arena, char **words);
 int cache_command(struct arena *arena, char **words);
+int report_command(struct arena *arena, char **words);
 int flags_command(struct arena *arena, char **words);
 
 // Prints "devk: error: ..." and returns `status`.
 [[gnu::format(printf, 2, 3)]] int fail(devk_status status, const char *format, ...);
 // Takes one input file, or one option with its value, and returns the words after it.
 char **take_argument(struct invocation *invocation, char **words);
+// Takes all the words. Returns whether `flag`, the command's own, was among them.
+bool take_arguments_and(struct invocation *invocation, char **words, const char *flag);
 // The value of the last use of a compile option: "" if it takes none, and null if it was not given.
 const char *option_value(const struct invocation *invocation, const char *name);
 // Compiles, prints the diagnostics and stops the worker. The caller destroys the result.

@@ -46,6 +46,15 @@ char **take_argument(struct invocation *invocation, char **words) {
   return words + 1;
 }
 
+bool take_arguments_and(struct invocation *invocation, char **words, const char *flag) {
+  bool found = false;
+  while (*words) {
+    found |= equals(*words, flag);
+    words = equals(*words, flag) ? words + 1 : take_argument(invocation, words);
+  }
+  return found;
+}
+
 const char *option_value(const struct invocation *invocation, const char *name) {
   const char *value = NULL, **words = invocation->options.items;
   for (size_t i = 0; i < invocation->options.count; i++) {

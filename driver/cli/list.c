@@ -29,12 +29,8 @@ static void append_kernel(struct arena *arena, struct text *table, const devk_ke
 
 int list_command(struct arena *arena, char **words) {
   struct invocation invocation = {.arena = arena};
-  bool as_json = false;
   PUSH(arena, &invocation.options, "--emit=json");
-  while (*words) {
-    as_json |= equals(*words, "--json");
-    words = equals(*words, "--json") ? words + 1 : take_argument(&invocation, words);
-  }
+  bool as_json = take_arguments_and(&invocation, words, "--json");
   if (option_value(&invocation, "-o") || !equals(option_value(&invocation, "--emit"), "json"))
     return fail(DEVK_USAGE, "'list' only prints; to write a file, use: devk FILE -o OUT.json");
   devk_result *result = run_compiler(&invocation);

@@ -9,8 +9,10 @@ static const struct command {
   int (*run)(struct arena *arena, char **words);
 } commands[] = {
     {"list", "FILE... [--json]", "show the kernels and their parameters", list_command},
+    {"report", "FILE... [--json]", "show each kernel's resources, by architecture", report_command},
     {"flags", "[options]", "print flags for clangd's compile_flags.txt", flags_command},
     {"cache", "stats|clear", "show or empty the cache of compiled code", cache_command},
+    {"doctor", "", "check the targets, tools and devices", doctor_command},
 };
 
 static const char examples[] =

@@ -12,6 +12,8 @@ static struct {
   const char *module, *load_error;
   const parsed_list *sources;
   kernel_list kernels;
+  bool wants_types;
+  struct type_table types;
   struct diagnostics diagnostics;
 } finder;
 
@@ -37,23 +39,27 @@ static void search(void *unused) {
     return;
   }
   EACH(source, *finder.sources) {
-    finder.find(source, &finder.kernels, &finder.diagnostics);
+    finder.find(source, &finder.kernels, finder.wants_types ? &finder.types : NULL,
+                &finder.diagnostics);
   }
 }
 
-void finder_start(const parsed_list *sources, bool color) {
+void finder_start(const parsed_list *sources, bool color, bool wants_types) {
   arena_free(&finder.arena);
   finder.sources = sources;
   finder.kernels = (kernel_list){0};
+  finder.wants_types = wants_types;
+  finder.types = (struct type_table){0};
   finder.diagnostics = (struct diagnostics){.arena = &finder.arena, .color = color};
   task_start(&finder.task, search, NULL);
 }
 
-const kernel_list *finder_finish(struct diagnostics *out) {
+const kernel_list *finder_finish(struct outcome *outcome) {
   if (!finder.sources)
     return NULL;
   task_wait(&finder.task);
   finder.sources = NULL;
-  diagnostics_append(out, &finder.diagnostics);
+  diagnostics_append(&outcome->diagnostics, &finder.diagnostics);
+  outcome->types = finder.types;
   return &finder.kernels;
 }

@@ -2,13 +2,16 @@
 // generation starts from the functions that the front end saw marked. If the two differ, it starts
 // over with libclang's.
 #include "codegen/codegen.h"
+#include "driver/worker/slices.h"
 #include "driver/worker/worker.h"
 #include "support/map.h"
 
 #include <string.h>
 
 static void on_parsed(void *user, const parsed_list *sources) {
-  finder_start(sources, ((struct job *)user)->outcome.diagnostics.color);
+  const struct job *job = user;
+  finder_start(sources, job->outcome.diagnostics.color,
+               job->settings.is_slice || equals(job->settings.emit, "json"));
 }
 
 // Kernels from C come in the same order in both lists, and have no spelling until they are
@@ -41,7 +44,7 @@ static void remove_repeats(struct arena *arena, string_list *paths) {
 static void compile(struct job *job) {
   struct outcome *outcome = &job->outcome;
   codegen_compile(&(struct codegen_request){.job = job, .parsed = on_parsed, .user = job});
-  const kernel_list *listed = finder_finish(&outcome->diagnostics);
+  const kernel_list *listed = finder_finish(outcome);
   if (listed && outcome->diagnostics.status == DEVK_OK &&
       !adopt_descriptions(&outcome->kernels, listed)) {
     codegen_compile(&(struct codegen_request){.job = job, .kernels = listed});
@@ -51,13 +54,61 @@ static void compile(struct job *job) {
   }
 }
 
-void run_job(struct job *job) {
+// The formats that are made from plain compiles.
+static const struct product {
+  const char *name, *suffix;
+  bool takes_list; // of architectures
+  void (*write)(struct job *job, const struct request *request);
+} products[] = {
+    {"cubin", ".cubin", false, write_cubin}, {"fatbin", ".fatbin", true, write_fatbin},
+    {"header", ".h", true, write_header},    {"report", "", true, write_report},
+    {"report-json", "", true, write_report},
+};
+
+static const struct product *product_for(const struct settings *settings) {
+  for (const struct product *product = products; product < products + COUNT(products); product++)
+    if (settings->emit
+            ? equals(settings->emit, product->name)
+            : settings->output && *product->suffix && ends_with(settings->output, product->suffix))
+      return product;
+  return NULL;
+}
+
+static void become_slice(struct settings *settings, struct slice_request slice) {
+  settings->is_slice = true;
+  settings->output = NULL;
+  settings->arch = *slice.arch ? slice.arch : NULL;
+  settings->emit = *slice.emit ? slice.emit : NULL;
+}
+
+static void produce(struct job *job, const struct request *request) {
+  struct settings *settings = &job->settings;
+  const struct product *product = product_for(settings);
+  if (settings->arch && strchr(settings->arch, ',') && !(product && product->takes_list)) {
+    report_failure(&job->outcome.diagnostics, DEVK_USAGE,
+                   "only a header, a fatbin or a report can be for several architectures");
+  } else if (!product || settings->preprocess_only || settings->print_flags) {
+    compile(job);
+  } else if (settings->syntax_only) {
+    adopt_slices(job, build_slices(job, request, settings->arch, ""));
+  } else {
+    settings->emit = product->name;
+    job->outcome.suffix = product->suffix;
+    product->write(job, request);
+  }
+}
+
+void run_job(struct job *job, const struct request *request) {
   struct outcome *outcome = &job->outcome;
+  if (request->slice.is_slice)
+    become_slice(&job->settings, request->slice);
   job->lookups.wanted = !job->settings.no_cache;
   // Machines may share a home, but a processor stays the same until the next boot.
   if (job->settings.arch && strstr(job->settings.arch, "native"))
     note_lookup(job->arena, &job->lookups, LOOKUP_CONTENT, "/proc/sys/kernel/random/boot_id");
-  compile(job);
+  produce(job, request);
+  outcome->target = job->settings.target;
+  outcome->arch = job->settings.arch;
   outcome->lookups = job->lookups.list;
   outcome->repeatable = job->lookups.wanted && !job->lookups.unrepeatable;
   remove_repeats(job->arena, &outcome->dependencies);

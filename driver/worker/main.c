@@ -40,7 +40,7 @@ static void note_programs(struct arena *arena, const char *worker) {
   note_programs(&arena, arguments[0]);
 }
 
-static struct text answer(struct arena *arena, struct request request) {
+struct text answer(struct arena *arena, struct request request) {
   struct job job = {.arena = arena,
                     .data_folder = data_folder,
                     .inputs = request.inputs,
@@ -50,7 +50,7 @@ static struct text answer(struct arena *arena, struct request request) {
     report_failure(&job.outcome.diagnostics, DEVK_REFUSED, "cannot enter '%s': %m", request.folder);
   else if (parse_options(request.options.items, request.options.count, &job.settings,
                          &job.outcome.diagnostics))
-    run_job(&job);
+    run_job(&job, &request);
   EACH(program, programs.list) {
     PUSH(arena, &job.outcome.lookups, *program);
   }
