@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(devk VERSION 0.1.0 LANGUAGES C CXX)
 
 option(DEVK_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(DEVK_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(DEVK_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -28,6 +29,8 @@ add_subdirectory(codegen)
 add_subdirectory(device)
 add_subdirectory(runtime)
 add_subdirectory(driver)
+
+include(cmake/Install.cmake)
 
 if(DEVK_TESTS)
   enable_testing()
