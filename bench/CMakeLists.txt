@@ -11,3 +11,6 @@ if(TARGET CUDA::nvrtc)
   target_link_libraries(timer_nvrtc PRIVATE ${CUDA_nvrtc_LIBRARY} devk_support)
   set_target_properties(timer_nvrtc PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 endif()
+
+add_executable(device_library_bench device_library.c)
+target_link_libraries(device_library_bench PRIVATE devk)

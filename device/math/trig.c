@@ -8,43 +8,41 @@ typedef struct {
 } angle;
 
 /* Enough bits of 2 / pi for the number that lies closest to a multiple of pi / 2. */
-enum { WINDOW_WORDS = BY_WIDTH(3, 6), SIGNIFICAND_WORDS = REAL_BITS / 32 };
+enum { WINDOW_WORDS = BY_WIDTH(3, 6) };
 
-static uint32_t two_over_pi_from(unsigned bit) {
-  const uint32_t *words = TWO_OVER_PI_WORDS + bit / 32;
-  return ((uint64_t)words[0] << 32 | words[1]) >> (32 - bit % 32);
-}
+/* A number below 4, with two bits before the point. */
+typedef struct {
+  uint64_t top, below;
+} quadrant_count;
 
-/* |x| * 2 / pi modulo 4, lowest word first, with two bits before the point. The bits of 2 / pi
- * above the window would only add multiples of 4. */
-INLINE void count_quadrants(real x, uint32_t product[WINDOW_WORDS]) {
+/* |x| * 2 / pi modulo 4, from the lowest word up. The bits of 2 / pi above the window would only add
+ * multiples of 4. */
+INLINE quadrant_count count_quadrants(real x) {
   real_bits bits = bits_of(magnitude(x)), one = (real_bits)1 << FRACTION_BITS;
-  uint64_t significand = bits % one + one;
+  uint64_t significand = bits % one + one, carry = 0;
   unsigned first_bit = (unsigned)(bits / one) - MAX_EXPONENT - FRACTION_BITS + 30;
-#pragma unroll
-  for (int word = 0; word < SIGNIFICAND_WORDS; word++) {
-    uint64_t factor = (uint32_t)(significand >> 32 * word), sum = 0;
-#pragma unroll
-    for (int i = word; i < WINDOW_WORDS; i++) {
-      sum += factor * two_over_pi_from(first_bit + 32 * (WINDOW_WORDS - 1 - i + word)) + product[i];
-      product[i] = (uint32_t)sum;
-      sum >>= 32;
-    }
+  const uint32_t *words = TWO_OVER_PI_WORDS + first_bit / 32;
+  quadrant_count count = {};
+#pragma unroll BY_WIDTH(WINDOW_WORDS, 1)
+  for (int i = WINDOW_WORDS - 1; i >= 0; i--) {
+    uint64_t word = __builtin_elementwise_fshl(words[i], words[i + 1], first_bit);
+    uint64_t sum = word * (uint32_t)significand + (uint32_t)carry;
+    carry = (carry >> 32) + (sum >> 32) + word * (significand >> 32);
+    count = (quadrant_count){sum << 32 | count.top >> 32, count.top << 32 | count.below >> 32};
   }
+  return count;
 }
 
 /* Payne and Hanek's method. It is rarely needed, so kernels share one copy. */
-[[gnu::noinline]] static angle REAL(reduce_huge_angle)(real x) {
+[[gnu::noinline, gnu::cold]] static angle REAL(reduce_huge_angle)(real x) {
   if (!(magnitude(x) < INF))
     return (angle){NAN, 0};
-  uint32_t product[WINDOW_WORDS] = {};
-  count_quadrants(x, product);
-  uint64_t top = (uint64_t)product[WINDOW_WORDS - 1] << 32 | product[WINDOW_WORDS - 2];
-  uint64_t quadrant = (top + (1ULL << 61)) >> 62;
-  int64_t fraction = (int64_t)(top - (quadrant << 62));
+  quadrant_count count = count_quadrants(x);
+  uint64_t quadrant = (count.top + (1ULL << 61)) >> 62;
+  int64_t fraction = (int64_t)(count.top - (quadrant << 62));
   real high = (real)fraction, low = (real)(fraction - (int64_t)high);
 #if REAL_BITS == 64
-  low += (real)((uint64_t)product[3] << 32 | product[2]) * 0x1p-64;
+  low += (real)count.below * 0x1p-64;
 #endif
   real rest = mad(high, PI, mad(low, PI, high * PI_LOW)) * power_of_two(-63);
   return x < 0 ? (angle){-rest, -(unsigned)quadrant} : (angle){rest, (unsigned)quadrant};

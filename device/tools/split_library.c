@@ -55,10 +55,26 @@ static void restore_atomic_scope(LLVMModuleRef library) {
                            LLVMGetSyncScopeID(LLVMGetModuleContext(library), scope, strlen(scope)));
 }
 
+static unsigned attribute_kind(const char *name) {
+  return LLVMGetEnumAttributeKindForName(name, strlen(name));
+}
+
+/* A cold function that is never inlined gains nothing from a second optimization in each compile. */
+static void mark_finished(LLVMValueRef function) {
+  enum { WHOLE = LLVMAttributeFunctionIndex };
+  if (!LLVMGetEnumAttributeAtIndex(function, WHOLE, attribute_kind("noinline")) ||
+      !LLVMGetEnumAttributeAtIndex(function, WHOLE, attribute_kind("cold")))
+    return;
+  LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(function));
+  LLVMRemoveEnumAttributeAtIndex(function, WHOLE, attribute_kind("optsize"));
+  LLVMAddAttributeAtIndex(function, WHOLE, LLVMCreateEnumAttribute(context, attribute_kind("optnone"), 0));
+}
+
 static void prepare(LLVMModuleRef library) {
   restore_atomic_scope(library);
   for (LLVMValueRef f = LLVMGetFirstFunction(library); f; f = LLVMGetNextFunction(f)) {
     make_mergeable(f);
+    mark_finished(f);
     for (size_t i = 0; i < sizeof build_only_attributes / sizeof *build_only_attributes; i++)
       LLVMRemoveStringAttributeAtIndex(f, LLVMAttributeFunctionIndex, build_only_attributes[i],
                                        strlen(build_only_attributes[i]));
