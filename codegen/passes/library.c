@@ -23,22 +23,32 @@ static LLVMModuleRef read_own_piece(struct build *build, const char *symbol) {
   return piece;
 }
 
+// A helper of the piece may already have the name: an approximation may call the real function.
+static LLVMModuleRef renamed(struct build *build, LLVMModuleRef piece, const char *from,
+                             const char *to) {
+  if (!piece || equals(from, to))
+    return piece;
+  if (ir_named(piece, to))
+    ir_set_name(ir_named(piece, to), arena_format(build->arena, "__devk_exact_%s", to));
+  ir_set_name(ir_named(piece, from), to);
+  return piece;
+}
+
 // IR from other compilers calls math by libdevice's names, which either library can answer.
 static LLVMModuleRef read_piece(struct build *build, const char *symbol) {
   static const char prefix[] = "__nv_";
   const char *name = symbol + (starts_with(symbol, prefix) ? strlen(prefix) : 0);
-  LLVMModuleRef piece = read_own_piece(build, name);
-  if (build->libdevice.size && (piece || name != symbol)) {
-    const char *their_name = arena_format(build->arena, "%s%s", prefix, name);
-    LLVMModuleRef theirs = libdevice_piece(build, their_name);
-    if (theirs && piece)
-      LLVMDisposeModule(piece);
-    piece = theirs ? theirs : piece;
-    name = theirs ? their_name : name;
-  }
-  if (piece)
-    ir_set_name(ir_named(piece, name), symbol);
-  return piece;
+  const char *fast_name = arena_format(build->arena, "__devk_fast_math_%s", name);
+  LLVMModuleRef fast = build->settings->fast_math ? read_own_piece(build, fast_name) : NULL;
+  if (fast)
+    return renamed(build, fast, fast_name, symbol);
+  LLVMModuleRef own = read_own_piece(build, name);
+  const char *their_name = arena_format(build->arena, "%s%s", prefix, name);
+  bool may_be_theirs = build->libdevice.size && (own || name != symbol);
+  LLVMModuleRef theirs = may_be_theirs ? libdevice_piece(build, their_name) : NULL;
+  if (theirs && own)
+    LLVMDisposeModule(own);
+  return theirs ? renamed(build, theirs, their_name, symbol) : renamed(build, own, name, symbol);
 }
 
 // Linking walks the whole destination, so the pieces first meet in a small module of their own.

@@ -172,6 +172,17 @@ class Math(unittest.TestCase):
                 arguments, want = zip(*pairs)
                 self.assertEqual(run(module, name, form, arguments)[0], list(want), name)
 
+    def test_only_fast_math_approximates(self):
+        names = ["sin", "cos", "tan", "exp", "exp10", "log", "log2", "log10", "pow", "tgamma"]
+        text, arguments = source(names, [FLOAT]), [(0.3, 2.5), (2.25, -1.5), (7, 0.75)]
+        self.assertNotRegex(devk(text).stdout, r"(sin|cos|lg2|div|sqrt)\.approx")
+        self.assertRegex(devk(text, "-ffast-math").stdout, r"sin\.approx")
+        module = build(text, "-ffast-math")
+        for name in names:
+            for got, each in zip(run(module, name, FLOAT, arguments)[0], arguments):
+                exact = FUNCTIONS[name].exact(*map(mpfr, each[: FUNCTIONS[name].arity]))
+                self.assertAlmostEqual(got / float(exact), 1, 4, name)
+
     def test_hot_functions_cost_no_more_than_libdevice(self):
         if not has_toolkit():
             self.skipTest("no CUDA toolkit")

@@ -25,12 +25,15 @@ enum { __noinline__ };
 #define __align__(n) __attribute__((__aligned__(n)))
 
 typedef __SIZE_TYPE__ size_t;
+#ifndef __DEVK_DECLARES_ON_USE /* as in <math.h> */
 int printf(const char *__restrict, ...);
 void *memcpy(void *__restrict, const void *__restrict, size_t), *memset(void *, int, size_t);
 void *malloc(size_t), free(void *);
 int abs(int);
-long labs(long), clock(void);
+long labs(long);
 long long llabs(long long);
+#endif
+long clock(void);
 #define clock64() ((long long)clock())
 #ifndef NULL
 #define NULL ((void *)0)
