@@ -1,6 +1,6 @@
-// What the device headers and library add to a warm compile. Usage: device_library_bench [ROUNDS]
-// The sources take turns, and each keeps its least time, which other load on the machine cannot
-// lower.
+// What the device headers and library add to a warm compile.
+// The sources take turns, and each figure is a median of differences within a round, so that other
+// load on the machine mostly cancels.
 #include <devk/devk.h>
 
 #include <stdio.h>
@@ -11,9 +11,8 @@
 #define HEADERS "#include <math.h>\n#include <devk/cuda.h>\n"
 #define KERNEL(value) "__global__ void k(float *x, double *d) { *x = " value "; }\n"
 
-static struct {
+static const struct {
   const char *name, *text;
-  double least;
 } trials[] = {
     {.name = "no header", .text = KERNEL("x[1] * x[2]")},
     {.name = "<math.h> and <devk/cuda.h>", .text = HEADERS KERNEL("x[1] * x[2]")},
@@ -29,7 +28,7 @@ static struct {
     {.name = "pow", .text = HEADERS KERNEL("pow(d[1], d[2])")},
     {.name = "tgamma", .text = HEADERS KERNEL("tgamma(d[1])")},
 };
-enum { TRIAL_COUNT = sizeof trials / sizeof *trials };
+enum { ROUNDS = 301, FIRST_CALL = 3, TRIAL_COUNT = sizeof trials / sizeof *trials };
 
 static double now_ms(void) {
   struct timespec now;
@@ -50,19 +49,30 @@ static double time_compile(devk_compiler *compiler, const char *text) {
   return elapsed;
 }
 
-int main(int argc, char **argv) {
-  long rounds = argc > 1 ? strtol(argv[1], NULL, 10) : 100;
+static int by_value(const void *a, const void *b) {
+  double difference = *(const double *)a - *(const double *)b;
+  return (difference > 0) - (difference < 0);
+}
+
+static double median_excess(const double *times, const double *base) {
+  double excess[ROUNDS];
+  for (int round = 0; round < ROUNDS; round++)
+    excess[round] = times[round] - (base ? base[round] : 0);
+  qsort(excess, ROUNDS, sizeof *excess, by_value);
+  return excess[ROUNDS / 2];
+}
+
+int main(void) {
+  static double times[TRIAL_COUNT][ROUNDS];
   devk_compiler *compiler = devk_compiler_create();
-  for (long round = 0; round < rounds; round++)
-    for (int i = 0; i < TRIAL_COUNT; i++) {
-      double elapsed = time_compile(compiler, trials[i].text);
-      if (round == 0 || elapsed < trials[i].least)
-        trials[i].least = elapsed;
-    }
-  devk_compiler_destroy(compiler);
-  for (int i = 0; i < TRIAL_COUNT; i++) {
-    double base = trials[i < 3 ? 0 : 1].least; // a call is measured against the headers alone
-    printf("%-28s %6.2f ms  %+.2f\n", trials[i].name, trials[i].least, trials[i].least - base);
+  for (int round = 0; round < ROUNDS; round++) {
+    time_compile(compiler, trials[0].text); // or the first would pay for following the largest
+    for (int i = 0; i < TRIAL_COUNT; i++)
+      times[i][round] = time_compile(compiler, trials[i].text);
   }
+  devk_compiler_destroy(compiler);
+  printf("%-28s %6.2f ms\n", trials[0].name, median_excess(times[0], NULL));
+  for (int i = 1; i < TRIAL_COUNT; i++) // a call is measured against the headers alone
+    printf("%-28s %+6.2f ms\n", trials[i].name, median_excess(times[i], times[i >= FIRST_CALL]));
   return EXIT_SUCCESS;
 }

@@ -83,7 +83,7 @@ string_list source_flags(struct build *build, const char *language);
 void add_frontend_flags(struct build *build, string_list *flags);
 void print_editor_flags(struct build *build);
 
-// header_parts.c: adds flags that switch off the parts of <devk/cuda.h> that `text` cannot name.
+// header_parts.c: adds flags that switch off the parts of the headers that `text` cannot name.
 void omit_header_parts(struct build *build, const char *text, string_list *flags);
 
 // linkage_blocks.c: a copy with every `extern "C"` blanked out, or null if there is none.

@@ -1,6 +1,7 @@
-// Parsing all of <devk/cuda.h> costs a small compile more than its own code does, so the parts that
-// a source cannot name are switched off. The test is on the bare text, and any doubt keeps a part:
-// a name in a comment counts, and so does any name that pasting or another file could bring.
+// Parsing all of <math.h> and <devk/cuda.h> costs a small compile more than its own code does, so
+// the parts that a source cannot name are switched off. The test is on the bare text, and any doubt
+// keeps a part: a name in a comment counts, and so does any name that pasting or another file could
+// bring.
 #include "codegen/build.h"
 
 #include <ctype.h>
@@ -12,7 +13,7 @@ struct word {
 };
 
 static bool begins(struct word word, const char *prefix) {
-  return word.length >= strlen(prefix) && starts_with(word.start, prefix);
+  return *word.start == *prefix && word.length >= strlen(prefix) && starts_with(word.start, prefix);
 }
 
 static bool ends(struct word word, const char *suffix) {
@@ -34,6 +35,17 @@ static bool names_vector(struct word word) {
   return false;
 }
 
+static bool names_math_extra(struct word word) {
+  static const char *const prefixes[] = {
+      "FP_",    "HUGE_",     "INFINITY", "M_",      "MATH_",      "NAN",  "cospi", "double_t",
+      "erfinv", "exp10",     "fdividef", "float_t", "fpclassify", "is",   "math_", "normcdf",
+      "rcbrt",  "roundeven", "rsqrt",    "signbit", "sincos",     "sinpi"};
+  for (size_t i = 0; i < COUNT(prefixes); i++)
+    if (begins(word, prefixes[i]))
+      return true;
+  return false;
+}
+
 static bool names_min_max(struct word word) { return ends(word, "min") || ends(word, "max"); }
 static bool names_atomic(struct word word) { return begins(word, "atomic"); }
 
@@ -46,7 +58,8 @@ static bool names_intrinsic(struct word word) {
 static const struct {
   const char *switch_off;
   bool (*is_named_by)(struct word);
-} parts[] = {{"-D__DEVK_NO_VECTORS", names_vector},
+} parts[] = {{"-D__DEVK_NO_MATH_EXTRAS", names_math_extra},
+             {"-D__DEVK_NO_VECTORS", names_vector},
              {"-D__DEVK_NO_MIN_MAX", names_min_max},
              {"-D__DEVK_NO_ATOMICS", names_atomic},
              {"-D__DEVK_NO_INTRINSICS", names_intrinsic}};

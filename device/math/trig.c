@@ -15,8 +15,8 @@ typedef struct {
   uint64_t top, below;
 } quadrant_count;
 
-/* |x| * 2 / pi modulo 4, from the lowest word up. The bits of 2 / pi above the window would only add
- * multiples of 4. */
+/* |x| * 2 / pi modulo 4, from the lowest word up. The bits of 2 / pi above the window would only
+ * add multiples of 4. */
 INLINE quadrant_count count_quadrants(real x) {
   real_bits bits = bits_of(magnitude(x)), one = (real_bits)1 << FRACTION_BITS;
   uint64_t significand = bits % one + one, carry = 0;

@@ -59,7 +59,8 @@ static unsigned attribute_kind(const char *name) {
   return LLVMGetEnumAttributeKindForName(name, strlen(name));
 }
 
-/* A cold function that is never inlined gains nothing from a second optimization in each compile. */
+/* A cold function that is never inlined gains nothing from a second optimization in each compile.
+ */
 static void mark_finished(LLVMValueRef function) {
   enum { WHOLE = LLVMAttributeFunctionIndex };
   if (!LLVMGetEnumAttributeAtIndex(function, WHOLE, attribute_kind("noinline")) ||
@@ -67,7 +68,8 @@ static void mark_finished(LLVMValueRef function) {
     return;
   LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(function));
   LLVMRemoveEnumAttributeAtIndex(function, WHOLE, attribute_kind("optsize"));
-  LLVMAddAttributeAtIndex(function, WHOLE, LLVMCreateEnumAttribute(context, attribute_kind("optnone"), 0));
+  LLVMAddAttributeAtIndex(function, WHOLE,
+                          LLVMCreateEnumAttribute(context, attribute_kind("optnone"), 0));
 }
 
 static void prepare(LLVMModuleRef library) {

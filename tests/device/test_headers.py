@@ -140,6 +140,15 @@ class UnnamedParts(unittest.TestCase):
                 source = kernel(f"#ifndef {name}\n#error\n#endif", "devk/cuda.h")
                 self.assertEqual(devk(source, "-fsyntax-only").returncode, 0)
 
+    def test_each_math_name_brings_its_part(self):
+        files = (ROOT / "device/include/devk/bits" / f for f in ("math_extras.h", "cuda_math.h"))
+        text = re.sub(r"/\*.*?\*/|#(if|include).*", "", "".join(f.read_text() for f in files))
+        names = set(re.findall(r"\b[a-zA-Z]\w{2,}", text))
+        for name in names - {"define", "endif", "typedef", "float", "double", "void"}:
+            with self.subTest(name):
+                source = kernel(f"#ifndef {name}\n__typeof__({name}) *q;\n#endif", "devk/cuda.h")
+                self.assertEqual(devk(source, "-fsyntax-only").returncode, 0)
+
     def test_names_that_are_not_in_the_text(self):
         with tempfile.TemporaryDirectory() as folder:
             header = Path(folder) / "own.h"

@@ -39,14 +39,6 @@ long clock(void);
 #define NULL ((void *)0)
 #endif
 
-typedef float __devk_unaryf(float);
-typedef double __devk_unary(double);
-__devk_unaryf cospif, erfinvf, exp10f, normcdff, rcbrtf, rsqrtf, sinpif;
-__devk_unary cospi, erfinv, exp10, normcdf, rcbrt, rsqrt, sinpi;
-void sincosf(float, float *, float *), sincos(double, double *, double *);
-void sincospif(float, float *, float *), sincospi(double, double *, double *);
-#define fdividef(a, b) ((float)(a) / (float)(b))
-
 typedef struct uint3 {
   unsigned x, y, z;
 } uint3, dim3;
@@ -69,6 +61,9 @@ __attribute__((__convergent__)) void __syncthreads(void);
 enum { warpSize = 32 };
 
 /* devk leaves out the parts that a source cannot name; see codegen/header_parts.c. */
+#ifndef __DEVK_NO_MATH_EXTRAS
+#include <devk/bits/cuda_math.h>
+#endif
 #ifndef __DEVK_NO_VECTORS
 #include <devk/bits/cuda_vectors.h>
 #endif
