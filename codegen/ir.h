@@ -98,6 +98,10 @@ void ir_replace(LLVMValueRef instruction, LLVMValueRef with);
 // Replaces the variable by one of another type or address space, and returns that.
 LLVMValueRef ir_replace_variable(struct build *build, LLVMValueRef variable, LLVMTypeRef type,
                                  unsigned space);
+// The two halves of that: a new variable with the old one's name, and the handing over of its uses.
+LLVMValueRef ir_successor(struct build *build, LLVMValueRef variable, LLVMTypeRef type,
+                          unsigned space);
+void ir_retire_variable(struct build *build, LLVMValueRef variable, LLVMValueRef successor);
 // A function of another type that takes over the body, name and uses. The caller gives the old
 // parameters' uses their new values, and then deletes the old function.
 LLVMValueRef ir_move_function(struct build *build, LLVMValueRef function, LLVMTypeRef type);

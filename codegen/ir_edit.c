@@ -88,8 +88,8 @@ static void copy_metadata(LLVMValueRef to, LLVMValueRef from) {
   LLVMDisposeValueMetadataEntries(entries);
 }
 
-LLVMValueRef ir_replace_variable(struct build *build, LLVMValueRef variable, LLVMTypeRef type,
-                                 unsigned space) {
+LLVMValueRef ir_successor(struct build *build, LLVMValueRef variable, LLVMTypeRef type,
+                          unsigned space) {
   const char *name = arena_string(build->arena, ir_name(variable));
   ir_set_name(variable, "");
   LLVMValueRef fresh = LLVMAddGlobalInAddressSpace(build->module, type, name, space);
@@ -103,8 +103,18 @@ LLVMValueRef ir_replace_variable(struct build *build, LLVMValueRef variable, LLV
   copy_metadata(fresh, variable);
   if (type == LLVMGlobalGetValueType(variable))
     LLVMSetInitializer(fresh, LLVMGetInitializer(variable));
-  take_over(build, fresh, variable);
+  return fresh;
+}
+
+void ir_retire_variable(struct build *build, LLVMValueRef variable, LLVMValueRef successor) {
+  take_over(build, successor, variable);
   LLVMDeleteGlobal(variable);
+}
+
+LLVMValueRef ir_replace_variable(struct build *build, LLVMValueRef variable, LLVMTypeRef type,
+                                 unsigned space) {
+  LLVMValueRef fresh = ir_successor(build, variable, type, space);
+  ir_retire_variable(build, variable, fresh);
   return fresh;
 }
 

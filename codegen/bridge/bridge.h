@@ -89,6 +89,9 @@ LLVMValueRef bridge_clone_function(LLVMValueRef function);
 bool bridge_replace_block_address(LLVMBasicBlockRef block, uint64_t number);
 // Finishes reading a module that was opened lazily.
 void bridge_read_bodies(LLVMModuleRef module);
+// Makes every initializer refer to each of `to` in place of the global in `from`.
+void bridge_remap_initializers(LLVMModuleRef module, LLVMValueRef *from, LLVMValueRef *to,
+                               size_t count);
 void bridge_delete_body(LLVMValueRef function);
 // Of any kind. Whatever still uses it is given poison.
 void bridge_delete_global(LLVMValueRef global);

@@ -81,6 +81,19 @@ bool bridge_replace_block_address(LLVMBasicBlockRef block, uint64_t number) {
 
 void bridge_read_bodies(LLVMModuleRef module) { cantFail(unwrap(module)->materializeAll()); }
 
+void bridge_remap_initializers(LLVMModuleRef module, LLVMValueRef *from, LLVMValueRef *to,
+                               size_t count) {
+  ValueToValueMapTy successors;
+  for (size_t i = 0; i < count; i++)
+    successors[unwrap(from[i])] =
+        ConstantExpr::getPointerCast(unwrap<Constant>(to[i]), unwrap(from[i])->getType());
+  for (GlobalVariable &variable : unwrap(module)->globals())
+    if (variable.hasInitializer())
+      variable.setInitializer(MapValue(variable.getInitializer(), successors));
+  for (size_t i = 0; i < count; i++)
+    unwrap<Constant>(from[i])->removeDeadConstantUsers();
+}
+
 void bridge_delete_body(LLVMValueRef function) { unwrap<Function>(function)->deleteBody(); }
 
 void bridge_delete_global(LLVMValueRef global) {

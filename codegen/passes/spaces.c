@@ -45,6 +45,24 @@ static void refuse_writes(struct refusals *refusals, LLVMValueRef pointer) {
   }
 }
 
+// One by one, each move would rebuild every table that holds the address, which is quadratic.
+static void move_variables(struct build *build, value_list variables) {
+  value_list from = {0}, to = {0};
+  EACH(variable, variables) {
+    unsigned space = wanted_space(build->target, *variable);
+    LLVMSetSection(*variable, "");
+    if (space == ir_space(*variable) || LLVMIsThreadLocal(*variable))
+      continue;
+    PUSH(build->arena, &from, *variable);
+    PUSH(build->arena, &to,
+         ir_successor(build, *variable, LLVMGlobalGetValueType(*variable), space));
+  }
+  if (from.count)
+    bridge_remap_initializers(build->module, from.items, to.items, from.count);
+  for (size_t i = 0; i < from.count; i++)
+    ir_retire_variable(build, from.items[i], to.items[i]);
+}
+
 void place_variables(struct build *build) {
   struct refusals refusals = {.build = build};
   value_list variables = {0};
@@ -60,10 +78,5 @@ void place_variables(struct build *build) {
     if (!LLVMIsGlobalConstant(variable))
       open_to_host(variable);
   }
-  EACH(variable, variables) {
-    unsigned space = wanted_space(build->target, *variable);
-    LLVMSetSection(*variable, "");
-    if (space != ir_space(*variable) && !LLVMIsThreadLocal(*variable))
-      ir_replace_variable(build, *variable, LLVMGlobalGetValueType(*variable), space);
-  }
+  move_variables(build, variables);
 }
