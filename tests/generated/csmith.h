@@ -1,5 +1,7 @@
 // Stands in for Csmith's own run-time header, so that a generated program is a test case.
+#include <float.h>
 #include <limits.h>
+#include <math.h>
 #include <stdint.h>
 #include <stdio.h>
 
@@ -9,8 +11,6 @@
 #define LOG_EXEC
 #define UNDEFINED(value) (value)
 #include <csmith/safe_math.h>
-#include <float.h>
-#include <math.h>
 
 static uint64_t checksum;
 

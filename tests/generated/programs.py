@@ -33,8 +33,10 @@ def host_checksum(source, scratch):
     """None if the program is undefined, or would keep the interpreter busy for minutes."""
     (scratch / "host.c").write_text(source)
     build = ["clang-22", *HOST_FLAGS, f"-I{HERE}", "host.c", "-o", "host"]
-    if subprocess.run(build, cwd=scratch, capture_output=True).returncode:
+    built = subprocess.run(build, cwd=scratch, capture_output=True, text=True)
+    if "address-of-packed-member" in built.stderr:
         return None
+    assert not built.returncode, built.stderr
     run = ["sh", "-c", "ulimit -t 1; exec ./host"]
     return subprocess.run(run, cwd=scratch, capture_output=True, text=True).stdout or None
 
