@@ -1,7 +1,9 @@
 // expect:
 // must-refuse: nvptx amdgpu spirv cpu
-// stderr-has: (?s)(?=.*error: variable 'missing')(?=.*error: function 'absent')(?=.*through
-// 'table') Every fault is reported in one run, also one behind a table of function pointers.
+// stderr-has: error: variable 'missing'
+// stderr-has: error: function 'absent'
+// stderr-has: through 'table'
+// Every fault is reported in one run, also one behind a table of function pointers.
 extern int missing;
 int absent(int);
 static int indirect(int v) { return absent(v); }
