@@ -80,10 +80,11 @@ string_list source_flags(struct build *build, const char *language) {
 // ptxas takes variable locations only in unoptimized code.
 static const char *debug_kind(const struct build *build) {
   const struct settings *settings = build->settings;
-  if (build->attempt.locating || (settings->debug && !settings->optimization))
+  bool has_debugger = build->target->can.debugger;
+  if (build->attempt.locating || (settings->debug && (has_debugger || !settings->optimization)))
     return "constructor";
-  if (settings->debug || settings->line_tables)
-    return "line-directives-only";
+  if (settings->debug || settings->line_tables || settings->check)
+    return has_debugger ? "line-tables-only" : "line-directives-only";
   return NULL;
 }
 

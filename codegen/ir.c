@@ -53,6 +53,20 @@ bool ir_calls(LLVMValueRef instruction, const char *prefix) {
          starts_with(ir_name(LLVMGetCalledValue(instruction)), prefix);
 }
 
+value_list ir_calls_of(struct build *build, const char *name) {
+  value_list calls = {0};
+  LLVMValueRef function = LLVMGetNamedFunction(build->module, name);
+  EACH_OF(use, function ? LLVMGetFirstUse(function) : NULL, LLVMGetNextUse) {
+    if (LLVMIsACallInst(LLVMGetUser(use)) && LLVMGetCalledValue(LLVMGetUser(use)) == function)
+      PUSH(build->arena, &calls, LLVMGetUser(use));
+  }
+  return calls;
+}
+
+LLVMValueRef ir_integer(struct build *build, unsigned bits, unsigned long long value) {
+  return LLVMConstInt(LLVMIntTypeInContext(build->context, bits), value, false);
+}
+
 bool ir_is_dynamic_alloca(LLVMValueRef instruction) {
   return LLVMIsAAllocaInst(instruction) &&
          (!LLVMIsAConstantInt(LLVMGetOperand(instruction, 0)) ||
@@ -222,12 +236,18 @@ struct ir_parameter ir_parameter(const struct build *build, LLVMValueRef holder,
                                memory != NULL};
 }
 
-size_t ir_parameter_bytes(const struct build *build, LLVMValueRef function) {
+devk_kernel ir_signature(const struct build *build, LLVMValueRef function) {
   devk_kernel kernel = {.param_count = LLVMCountParams(function)};
   kernel.params = NEW(build->arena, devk_param, kernel.param_count);
   for (unsigned i = 0; i < kernel.param_count; i++) {
     struct ir_parameter passed = ir_parameter(build, function, i);
     kernel.params[i] = (devk_param){.size = passed.size, .align = passed.align};
   }
+  kernel_lay_out(&kernel);
+  return kernel;
+}
+
+size_t ir_parameter_bytes(const struct build *build, LLVMValueRef function) {
+  devk_kernel kernel = ir_signature(build, function);
   return kernel_lay_out(&kernel);
 }

@@ -33,6 +33,8 @@ bool ir_is_local(LLVMValueRef global);
 bool ir_is_intrinsic(LLVMValueRef value);
 // Whether this is a direct call of a function whose name starts with `prefix`.
 bool ir_calls(LLVMValueRef instruction, const char *prefix);
+// The direct calls of the function with this name.
+value_list ir_calls_of(struct build *build, const char *name);
 bool ir_is_dynamic_alloca(LLVMValueRef instruction);
 unsigned ir_space(LLVMValueRef pointer);
 // The alloca, global, argument or other value that the pointer is derived from.
@@ -71,6 +73,9 @@ void ir_unmark_entry(LLVMValueRef function);
 // Null if the value is not a kernel.
 struct entry *ir_entry(const struct build *build, LLVMValueRef value);
 
+// A description that has only the sizes, alignments and offsets of the parameters.
+devk_kernel ir_signature(const struct build *build, LLVMValueRef function);
+
 // What a function or call passes as parameter `index`: for `byval`, the memory pointed to.
 struct ir_parameter {
   LLVMTypeRef type;
@@ -79,6 +84,8 @@ struct ir_parameter {
 };
 struct ir_parameter ir_parameter(const struct build *build, LLVMValueRef holder, unsigned index);
 size_t ir_parameter_bytes(const struct build *build, LLVMValueRef function);
+
+LLVMValueRef ir_integer(struct build *build, unsigned bits, unsigned long long value);
 
 // Building. These position build->builder, with the source line of the place.
 LLVMBuilderRef ir_before(struct build *build, LLVMValueRef instruction);

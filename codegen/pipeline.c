@@ -16,6 +16,11 @@ static void finish_target(struct build *build) {
     build->target->finish(build);
 }
 
+static void lower_target(struct build *build) {
+  if (build->target->lower && !equals(build->settings->emit, "llvm"))
+    build->target->lower(build);
+}
+
 static const char *print_module(struct build *build) {
   char *printed = LLVMPrintModuleToString(build->module);
   const char *text = arena_string(build->arena, printed);
@@ -71,6 +76,7 @@ static const struct pass {
     {"finish", finish_target},
     {"validate", validate},
     {"names", legalize_names},
+    {"lower", lower_target},
     {"emit", emit},
 };
 

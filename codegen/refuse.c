@@ -33,6 +33,11 @@ static LLVMMetadataRef location_of(LLVMValueRef instruction) {
   return NULL;
 }
 
+struct place instruction_place(struct build *build, LLVMValueRef instruction) {
+  LLVMMetadataRef location = location_of(instruction);
+  return location ? location_place(build, location) : (struct place){0};
+}
+
 static const struct reach *paths(struct refusals *refusals) {
   if (!refusals->reach.order.count)
     refusals->reach = reach_from_roots(refusals->build);

@@ -16,5 +16,7 @@ struct refusals {
                                           const char *format, ...);
 // Adds the chain to an error that was reported by other means.
 void explain_path(struct refusals *refusals, LLVMValueRef where);
+// Its line is 0 if the instruction has none.
+struct place instruction_place(struct build *build, LLVMValueRef instruction);
 // The name that the user knows a global by.
 const char *source_name(struct build *build, LLVMValueRef global);

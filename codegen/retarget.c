@@ -75,12 +75,14 @@ static const char *function_mismatch(struct comparison *with, LLVMValueRef funct
 // A CPU's front end has already expanded va_arg for that CPU's own argument registers.
 static bool reads_host_varargs(struct build *build, LLVMModuleRef module, LLVMValueRef function) {
   const char *triple = LLVMGetTarget(module);
-  if (!*triple || starts_with(triple, "nvptx") || equals(triple, build->target->triple) ||
+  bool native = build->target->can.native_varargs;
+  if ((!native && (!*triple || starts_with(triple, "nvptx"))) ||
+      equals(triple, build->target->triple) ||
       !LLVMIsFunctionVarArg(LLVMGlobalGetValueType(function)))
     return false;
   bool starts = false;
   EACH_INSTRUCTION(instruction, function) {
-    if (LLVMGetInstructionOpcode(instruction) == LLVMVAArg)
+    if (!native && LLVMGetInstructionOpcode(instruction) == LLVMVAArg)
       return false;
     starts |= ir_calls(instruction, "llvm.va_start");
   }

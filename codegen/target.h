@@ -20,6 +20,8 @@ struct capabilities {
   bool cyclic_initializers;  // globals may hold each other's addresses, at any offset
   bool loses_update_order;   // its back end drops the order of an atomic read-modify-write
   bool waiting;              // a thread may spin until any other makes progress
+  bool native_varargs;       // its C ABI passes variable arguments in registers
+  bool debugger;             // a debugger can stop its code, even when optimized
   unsigned widest_atomic;    // in bits
 };
 
@@ -55,6 +57,7 @@ struct target {
   void (*describe_entry)(struct build *build, LLVMValueRef function, const struct entry *entry);
   void (*prepare)(struct build *build); // just before optimization
   void (*finish)(struct build *build);  // just before validation
+  void (*lower)(struct build *build);   // just before `emit`, so IR output is not lowered
   // Writes settings->emit, one of its own formats or "asm", to the outcome.
   void (*emit)(struct build *build);
   // Writes the code of several parts to the outcome as one module. If null, it is built whole.

@@ -74,5 +74,8 @@ function(devk_device_library name)
   add_dependencies(devk_device devk_device_${name})
 endfunction()
 
+devk_device_library(cpu --target=x86_64-unknown-none-elf -mlong-double-64 -D__DEVK_CPU__
+                    -Xclang -ffloat16-excess-precision=none
+                    -Xclang -fbfloat16-excess-precision=none)
 devk_device_library(nvptx --target=nvptx64-nvidia-cuda -march=sm_75 --cuda-feature=+ptx63
                     --cuda-path=${CMAKE_CURRENT_BINARY_DIR}/no-toolkit)

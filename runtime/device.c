@@ -6,11 +6,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+extern const struct backend cpu_backend;
 extern const struct backend cuda_backend;
 
 // The most preferred first.
 static const struct backend *const backends[] = {
     &cuda_backend,
+    &cpu_backend,
 };
 
 const char *devk_device_kind(size_t index) {

@@ -16,6 +16,7 @@ struct settings {
   string_list print_after;
   unsigned optimization, jobs, max_registers, time_limit, memory_limit;
   bool debug, line_tables, fast_math, keep_all, time_passes, verify_passes, no_cache;
+  bool check;
   bool preprocess_only, syntax_only, print_flags;
   bool is_slice; // of a job for several architectures, which wants types and footprints too
 };

@@ -18,6 +18,7 @@ function(devk_case_tests target)
   endforeach()
 endfunction()
 
+devk_case_tests(cpu)
 devk_case_tests(nvptx --again)
 
 foreach(kind csmith layouts)

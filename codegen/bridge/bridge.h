@@ -97,6 +97,8 @@ void bridge_delete_body(LLVMValueRef function);
 void bridge_delete_global(LLVMValueRef global);
 // Whether anything but dead constants uses the global; those are removed.
 bool bridge_has_live_uses(LLVMValueRef global);
+// Turns the constant expressions through which code uses the global into instructions.
+void bridge_expand_constant_users(LLVMValueRef global);
 // What an atomicrmw instruction stores when it finds `old` in memory.
 LLVMValueRef bridge_build_atomic_update(LLVMBuilderRef builder, LLVMValueRef atomic,
                                         LLVMValueRef old);

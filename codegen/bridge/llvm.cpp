@@ -5,6 +5,7 @@
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/ReplaceConstant.h>
 #include <llvm/Support/JSON.h>
 #include <llvm/Support/SourceMgr.h>
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -105,6 +106,10 @@ void bridge_delete_global(LLVMValueRef global) {
 bool bridge_has_live_uses(LLVMValueRef global) {
   unwrap<Constant>(global)->removeDeadConstantUsers();
   return !unwrap(global)->use_empty();
+}
+
+void bridge_expand_constant_users(LLVMValueRef global) {
+  convertUsersOfConstantsToInstructions(unwrap<Constant>(global));
 }
 
 LLVMValueRef bridge_build_atomic_update(LLVMBuilderRef builder, LLVMValueRef atomic,

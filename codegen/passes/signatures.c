@@ -66,7 +66,9 @@ static struct signature plan(struct build *build, LLVMValueRef holder, LLVMTypeR
   signature.changes = !is_unchanged(&signature.result);
   for (unsigned i = 0; i < count; i++) {
     struct ir_parameter old = ir_parameter(build, holder, i);
-    signature.slots[i] = (struct slot){old, carrier_for(build, old, of_kernel)};
+    // va_arg looks for a value where the ABI puts its own type.
+    bool stays = build->target->can.native_varargs && i >= LLVMCountParamTypes(type);
+    signature.slots[i] = (struct slot){old, stays ? old.type : carrier_for(build, old, of_kernel)};
     signature.changes |= !is_unchanged(&signature.slots[i]);
   }
   return signature;

@@ -25,6 +25,8 @@ static bool is_variadic_call(LLVMValueRef instruction) {
 }
 
 void lower_varargs(struct build *build) {
+  if (build->target->can.native_varargs)
+    return;
   bool found = false;
   EACH_FUNCTION(function, build->module) {
     found |= LLVMIsFunctionVarArg(LLVMGlobalGetValueType(function));

@@ -16,6 +16,9 @@ int list_command(struct arena *arena, char **words);
 int doctor_command(struct arena *arena, char **words);
 int cache_command(struct arena *arena, char **words);
 int report_command(struct arena *arena, char **words);
+int run_command(struct arena *arena, char **words);
+// The options of `run` alone. Returns null past the last.
+const devk_option *run_option_at(size_t index);
 int flags_command(struct arena *arena, char **words);
 
 // Prints "devk: error: ..." and returns `status`.

@@ -10,6 +10,7 @@ static const struct command {
 } commands[] = {
     {"list", "FILE... [--json]", "show the kernels and their parameters", list_command},
     {"report", "FILE... [--json]", "show each kernel's resources, by architecture", report_command},
+    {"run", "FILE... KERNEL PARAM=VALUE...", "compile a kernel and run it", run_command},
     {"flags", "[options]", "print flags for clangd's compile_flags.txt", flags_command},
     {"cache", "stats|clear", "show or empty the cache of compiled code", cache_command},
     {"doctor", "", "check the targets, tools and devices", doctor_command},
@@ -21,6 +22,7 @@ static const char examples[] =
     "  devk saxpy.c --arch sm_90 -o -        print PTX for sm_90\n"
     "  devk a.c b.ll -I include -o both.ptx  link C and LLVM IR into one module\n"
     "  devk list saxpy.c --json              describe the kernels\n"
+    "  devk run saxpy.c saxpy --block 4 n=4 a=2 x=1,2,3,4 y=zeros:4 --print y\n"
     "\n"
     "Mark a kernel with [[clang::device_kernel]] or __attribute__((device_kernel)).\n"
     "Exit status: 0 done, 1 input refused, 2 wrong usage, 3 a fault in devk.\n";
@@ -43,6 +45,10 @@ static void print_help(void) {
     print_row(option->name, devk_option_span(option->name) == 2 ? " " : "",
               option->value ? option->value : "", option->help);
   print_row("--help", ", ", "--version", "print this help, or the version");
+  puts("\nOptions of run:");
+  for (size_t i = 0; (option = run_option_at(i)); i++)
+    print_row(option->name, " ", option->value ? option->value : "", option->help);
+  print_row("PARAM", "=", "VALUE", "a number; or zeros:N, range:FROM:TO, random:N, 1,2,3, @FILE");
   printf("\n%s", examples);
 }
 

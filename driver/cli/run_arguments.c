@@ -1,0 +1,248 @@
+// From PARAM=VALUE words to arrays, typed by the kernel's signature.
+#include "driver/cli/run.h"
+#include "support/file.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const struct element count_type = {DEVK_KIND_UNSIGNED, sizeof(size_t)};
+static const struct element bound_type = {DEVK_KIND_SIGNED, sizeof(int64_t)};
+
+static const char *parameter_name(const struct run *run, const devk_param *param) {
+  return *param->name ? param->name
+                      : arena_format(run->arena, "%td", param - run->kernel->params + 1);
+}
+
+const devk_param *find_parameter(const struct run *run, const char *name) {
+  const devk_kernel *kernel = run->kernel;
+  struct text names = {.data = ""};
+  name = arena_copy(run->arena, name, strcspn(name, "="));
+  for (size_t i = 0; i < kernel->param_count; i++) {
+    const char *own = parameter_name(run, &kernel->params[i]);
+    if (equals(own, name) || equals(arena_format(run->arena, "%zu", i + 1), name))
+      return &kernel->params[i];
+    text_printf(run->arena, &names, " %s", own);
+  }
+  fail(DEVK_USAGE, "kernel '%s' has no parameter '%s'; it has:%s", kernel->name, name,
+       names.size ? names.data : " none");
+  return NULL;
+}
+
+// What has no size, such as void, is taken as bytes.
+static struct element element_of(const devk_param *param) {
+  struct element element = param->kind == DEVK_KIND_POINTER
+                               ? (struct element){param->element_kind, param->element_size}
+                               : (struct element){param->kind, param->size};
+  if (element.kind == DEVK_KIND_POINTER || !element.size)
+    return (struct element){DEVK_KIND_UNSIGNED, element.size ? element.size : 1};
+  if (element.size > (element.kind == DEVK_KIND_FLOAT ? sizeof(double) : sizeof(__int128)))
+    element.kind = DEVK_KIND_BYTES;
+  return element;
+}
+
+// A run holds three copies: before, on the device, and after.
+static const char *make_room(struct arena *arena, struct array *array, size_t count) {
+  size_t memory = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+  if (count > memory / 3 / array->element.size)
+    return "it needs more memory than this machine has";
+  array->count = count;
+  array->bytes = arena_alloc(arena, count + 1, array->element.size);
+  if (!array->rank)
+    array->shape[array->rank++] = count;
+  return NULL;
+}
+
+static const char *parse(struct arena *arena, struct element element, const char *text, void *to) {
+  const char *problem = parse_element(element, text, to);
+  return problem ? arena_format(arena, "'%s' %s", text, problem) : NULL;
+}
+
+static string_list split(struct arena *arena, const char *text, const char *separator) {
+  string_list parts = {0};
+  for (char *rest = arena_string(arena, text); rest;)
+    PUSH(arena, &parts, strsep(&rest, separator));
+  return parts;
+}
+
+static char *element_at(const struct array *array, size_t index) {
+  return array->bytes + index * array->element.size;
+}
+
+static const char *make_zeros(struct arena *arena, struct array *array, const char *shape) {
+  string_list extents = split(arena, shape, ",");
+  if (extents.count > MOST_DIMENSIONS)
+    return "it has too many dimensions";
+  size_t count = 1;
+  EACH(text, extents) {
+    size_t *extent = &array->shape[array->rank++];
+    const char *problem = parse(arena, count_type, *text, extent);
+    if (problem)
+      return problem;
+    if (__builtin_mul_overflow(count, *extent, &count))
+      count = SIZE_MAX;
+  }
+  return make_room(arena, array, count);
+}
+
+// The same on every run and every device, but different for each parameter.
+static const char *make_random(struct arena *arena, struct array *array, const char *shape,
+                               size_t seed) {
+  struct element element = array->element;
+  if (element.kind == DEVK_KIND_BYTES)
+    return "random: needs a type that is a number";
+  const char *problem = make_zeros(arena, array, shape);
+  unsigned short state[3] = {0x330e, (unsigned short)(seed * 40503 + 1), (unsigned short)seed};
+  bool is_real = element.kind == DEVK_KIND_FLOAT || element.kind == DEVK_KIND_BFLOAT;
+  double limit = is_real ? 1 : element.kind == DEVK_KIND_BOOL ? 2 : 100;
+  for (size_t i = 0; !problem && i < array->count; i++) {
+    do
+      store_real(element, erand48(state) * limit, element_at(array, i));
+    while (load_real(element, element_at(array, i)) == limit);
+  }
+  return problem;
+}
+
+static const char *make_range(struct arena *arena, struct array *array, const char *text) {
+  string_list bounds = split(arena, text, ":");
+  int64_t from, to;
+  if (bounds.count != 2)
+    return "a range is range:FROM:TO";
+  const char *problem = parse(arena, bound_type, bounds.items[0], &from);
+  if (problem || (problem = parse(arena, bound_type, bounds.items[1], &to)))
+    return problem;
+  if (to < from)
+    return "the range ends before it starts";
+  if ((problem = make_room(arena, array, (size_t)to - (size_t)from)) || from == to)
+    return problem;
+  // The two ends show whether all the values fit the type.
+  if ((problem = parse(arena, array->element, arena_format(arena, "%ld", from), array->bytes)) ||
+      (problem = parse(arena, array->element, arena_format(arena, "%ld", to - 1), array->bytes)))
+    return problem;
+  bool is_integer =
+      array->element.kind != DEVK_KIND_FLOAT && array->element.kind != DEVK_KIND_BFLOAT;
+  for (size_t i = 0; i < array->count; i++, from++)
+    if (is_integer)
+      memcpy(element_at(array, i), &(__int128){from}, array->element.size);
+    else
+      store_real(array->element, (double)from, element_at(array, i));
+  return NULL;
+}
+
+static const char *make_list(struct arena *arena, struct array *array, const char *text) {
+  string_list items = split(arena, text, ",");
+  const char *problem = make_room(arena, array, items.count);
+  for (size_t i = 0; !problem && i < items.count; i++)
+    problem = parse(arena, array->element, items.items[i], element_at(array, i));
+  return problem;
+}
+
+static const char *load_file(struct arena *arena, struct array *array, const char *path,
+                             bool is_untyped) {
+  struct text file = {0};
+  if (!read_file(arena, path, &file))
+    return arena_format(arena, "cannot read '%s': %m", path);
+  if (is_npy(file) || ends_with(path, ".npy") || ends_with(path, ".npz")) {
+    array->element.size *= !is_untyped;
+    const char *problem = read_npy(arena, file, array);
+    return problem ? arena_format(arena, "'%s' %s", path, problem) : NULL;
+  }
+  if (ends_with(path, ".txt") || ends_with(path, ".csv"))
+    return arena_format(arena, "'%s' is text by its name, but only .npy and raw bytes are read",
+                        path);
+  if (file.size % array->element.size)
+    return arena_format(arena, "'%s' has %zu bytes, which is no multiple of %zu", path, file.size,
+                        array->element.size);
+  array->bytes = file.data ? file.data : "";
+  array->count = array->shape[array->rank++] = file.size / array->element.size;
+  return NULL;
+}
+
+static const char *make_array(const struct run *run, const devk_param *param, const char *value,
+                              struct array *array) {
+  struct arena *arena = run->arena;
+  bool is_pointer = param->kind == DEVK_KIND_POINTER;
+  *array = (struct array){.element = element_of(param)};
+  if (is_pointer && equals(value, "null"))
+    return NULL;
+  if (*value == '@')
+    return load_file(arena, array, value + 1, is_pointer && !param->element_size);
+  if (starts_with(value, "zeros:"))
+    return make_zeros(arena, array, value + strlen("zeros:"));
+  if (starts_with(value, "random:"))
+    return make_random(arena, array, value + strlen("random:"),
+                       (size_t)(param - run->kernel->params));
+  if (starts_with(value, "range:"))
+    return make_range(arena, array, value + strlen("range:"));
+  if (strchr(value, ':'))
+    return "the forms are zeros:N, range:FROM:TO, random:N, 1,2,3 and @FILE";
+  return make_list(arena, array, value);
+}
+
+// A _BitInt is narrower than the bytes that hold it.
+static const char *check_width(const devk_param *param, const struct array *array) {
+  const char *type = strstr(param->type, "_BitInt(");
+  long bits = type ? strtol(type + strlen("_BitInt("), NULL, 10) : 0;
+  if (bits < 1 || bits > 53 || array->element.kind == DEVK_KIND_BYTES)
+    return NULL;
+  double limit = (double)((uint64_t)1 << (bits - (array->element.kind == DEVK_KIND_SIGNED)));
+  for (size_t i = 0; i < array->count; i++) {
+    double value = load_real(array->element, element_at(array, i));
+    if (value >= limit || value < -limit)
+      return "a value is out of range";
+  }
+  return NULL;
+}
+
+static int read_value(struct run *run, const char *word) {
+  const devk_param *param = find_parameter(run, word);
+  if (!param)
+    return DEVK_USAGE;
+  struct array *array = &run->before[param - run->kernel->params];
+  const char *problem = array->element.size ? "it is given twice"
+                                            : make_array(run, param, strchr(word, '=') + 1, array);
+  if (!problem && param->kind != DEVK_KIND_POINTER && param->size && array->count != 1)
+    problem = arena_format(run->arena, "it takes one value, not %zu", array->count);
+  if (!problem && !(problem = check_width(param, array)))
+    return DEVK_OK;
+  return fail(DEVK_USAGE, "parameter '%s' (%s): %s", parameter_name(run, param), param->type,
+              problem);
+}
+
+static int check_complete(const struct run *run) {
+  int status = DEVK_OK;
+  for (size_t i = 0; i < run->kernel->param_count; i++) {
+    const devk_param *param = &run->kernel->params[i];
+    const char *name = parameter_name(run, param);
+    if (param->size && !run->before[i].element.size)
+      status =
+          fail(DEVK_USAGE, "parameter '%s' (%s) is missing; add %s=%s", name, param->type, name,
+               param->kind == DEVK_KIND_POINTER ? "zeros:N"
+               : param->kind == DEVK_KIND_BYTES ? "@FILE"
+                                                : "NUMBER");
+  }
+  return status;
+}
+
+static int check_outputs(const struct run *run) {
+  EACH(name, run->request->prints) {
+    if (!find_parameter(run, *name))
+      return DEVK_USAGE;
+  }
+  EACH(save, run->request->saves) {
+    const devk_param *param = find_parameter(run, *save);
+    if (!param || check_save(run, *save, &run->before[param - run->kernel->params]))
+      return DEVK_USAGE;
+  }
+  return DEVK_OK;
+}
+
+int read_arguments(struct run *run) {
+  run->before = NEW(run->arena, struct array, run->kernel->param_count);
+  EACH(word, run->request->values) {
+    if (read_value(run, *word))
+      return DEVK_USAGE;
+  }
+  return check_complete(run) ? DEVK_USAGE : check_outputs(run);
+}
