@@ -8,6 +8,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.c passes/*.c targets/*.c targets/*/*.c)
 add_library(devk_codegen STATIC ${sources})
 target_compile_definitions(devk_codegen PRIVATE DEVK_CLANG_RESOURCES="${DEVK_CLANG_RESOURCES}")
 target_link_libraries(devk_codegen PUBLIC devk_support PRIVATE devk_bridge devk_llvm_headers)
+target_link_libraries(devk_codegen PRIVATE ${DEVK_SPIRV_TOOLS})
 
 # What a shared object of the cpu target is linked with.
 find_library(DEVK_CPU_BUILTINS clang_rt.builtins-x86_64 PATHS ${DEVK_CLANG_RESOURCES}/lib/linux REQUIRED)

@@ -47,7 +47,7 @@ void run_guarded(struct build *build, void (*work)(struct build *, const void *)
     build->context = LLVMContextCreate();
     LLVMContextSetDiagnosticHandler(build->context, on_diagnostic, build);
     build->builder = LLVMCreateBuilderInContext(build->context);
-    machine_select(build, "");
+    machine_select(build, build->settings->features ? build->settings->features : "");
     work(build, argument);
     LLVMDisposeBuilder(build->builder);
     LLVMContextDispose(build->context);

@@ -7,6 +7,7 @@
 #define DROPPED_PREFIX "devk.dropped."
 
 typedef LIST(LLVMValueRef) value_list;
+typedef LIST(LLVMBasicBlockRef) block_list;
 
 // Each loop has already found the next item, so its body may delete the current one.
 #define EACH_OF(item, first, next)                                                                 \
@@ -85,7 +86,23 @@ struct ir_parameter {
 struct ir_parameter ir_parameter(const struct build *build, LLVMValueRef holder, unsigned index);
 size_t ir_parameter_bytes(const struct build *build, LLVMValueRef function);
 
+// Structs, arrays and vectors have members.
+bool ir_has_members(LLVMTypeRef type);
+size_t ir_member_count(LLVMTypeRef type);
+LLVMTypeRef ir_member_type(LLVMTypeRef type, size_t index);
+size_t ir_member_offset(const struct build *build, LLVMTypeRef type, size_t index);
+
 LLVMValueRef ir_integer(struct build *build, unsigned bits, unsigned long long value);
+// 64 of the bits of an integer or float constant.
+uint64_t ir_constant_limb(struct build *build, LLVMValueRef constant, size_t index);
+
+// "llvm.sadd.sat.i32" gives "sadd.sat".
+const char *ir_intrinsic_name(struct build *build, LLVMValueRef intrinsic);
+value_list ir_instructions_where(struct build *build, bool (*test)(LLVMValueRef instruction));
+// The blocks that can run, each after those that dominate it.
+block_list ir_reverse_postorder(struct build *build, LLVMValueRef function);
+// Adds to the set the functions that use the value, themselves or through calls.
+void ir_find_dependents(struct build *build, LLVMValueRef value, struct map *functions);
 
 // Building. These position build->builder, with the source line of the place.
 LLVMBuilderRef ir_before(struct build *build, LLVMValueRef instruction);

@@ -1,6 +1,7 @@
 // LLVM's process-wide options, and target machines that stay warm between jobs.
 #include "codegen/build.h"
 
+#include <llvm-c/DebugInfo.h>
 #include <llvm-c/Support.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 
@@ -81,6 +82,8 @@ void machine_emit(struct build *build, LLVMCodeGenFileType type, struct text *ou
   char *message;
   LLVMMemoryBufferRef buffer;
   build->emitting = true;
+  if (build->attempt.locating)
+    LLVMStripModuleDebugInfo(build->module);
   // `devk report` reads the comments.
   LLVMSetTargetMachineAsmVerbosity(build->machine, build->settings->is_slice &&
                                                        equals(build->settings->emit, "asm"));

@@ -3,7 +3,6 @@
 #include "codegen/passes/passes.h"
 
 #include <llvm-c/Analysis.h>
-#include <llvm-c/DebugInfo.h>
 #include <time.h>
 
 static void prepare_target(struct build *build) {
@@ -29,8 +28,6 @@ static const char *print_module(struct build *build) {
 }
 
 static void emit(struct build *build) {
-  if (build->attempt.locating)
-    LLVMStripModuleDebugInfo(build->module);
   if (!equals(build->settings->emit, "llvm")) {
     build->target->emit(build);
     return;
@@ -55,6 +52,7 @@ static const struct pass {
     // Normalize.
     {"spaces", place_variables},
     {"signatures", normalize_signatures},
+    {"kernel-parameters", place_kernel_parameters},
     {"conventions", set_conventions},
     // Optimize, with the library linked in once constants have been folded.
     {"simplify", simplify},

@@ -57,14 +57,33 @@ static const struct target *choose_target(struct job *job) {
   return NULL;
 }
 
+// Moves the features from settings->arch to settings->features.
+static bool choose_features(struct job *job, const struct target *target) {
+  const char *arch = arch_name(job), *rest = job->settings.arch + strlen(arch);
+  const char *known = target->arch_features ? target->arch_features(arch) : "";
+  struct text features = {0};
+  for (size_t length; *rest++; rest += length) {
+    length = strcspn(rest, ":");
+    const char *name = arena_copy(job->arena, rest, length - (length > 0));
+    if (!length || !strchr("+-", rest[length - 1]) || !has_word(known, name))
+      return reject(job, arena_format(job->arena, "%s has no feature, which ends in + or -, named", arch),
+                    arena_copy(job->arena, rest, length), known);
+    text_printf(job->arena, &features, "%s%c%s", features.size ? "," : "", rest[length - 1], name);
+  }
+  job->settings.arch = arch;
+  job->settings.features = features.data;
+  return true;
+}
+
 static bool choose_arch(struct job *job, const struct target *target) {
   struct settings *settings = &job->settings;
   if (!settings->arch || equals(settings->arch, target->name)) {
     settings->arch = target->default_arch;
     return true;
   }
-  return has_word(target->archs, settings->arch) ||
-         reject(job, arena_format(job->arena, "the %s target has no architecture", target->name),
+  if (has_word(target->archs, arch_name(job)))
+    return choose_features(job, target);
+  return reject(job, arena_format(job->arena, "the %s target has no architecture", target->name),
                 settings->arch, target->archs);
 }
 

@@ -36,6 +36,11 @@ struct target {
   const char *default_arch, *archs;
   const char *clang_flags;
   LLVMCallConv kernel_convention, function_convention;
+  // If set, a kernel takes global pointers, and all but scalars by a pointer with this attribute.
+  struct {
+    const char *attribute;
+    unsigned space;
+  } kernel_memory;
   struct {
     unsigned generic, global, shared, constant, stack;
     unsigned other; // one more that its own builtins use, or 0
@@ -53,6 +58,8 @@ struct target {
   void (*initialize)(void);
   // These may be null.
   const char *(*clang_arch_flags)(struct build *build); // in place of -target-cpu ARCH
+  // What --arch may turn on or off after a colon, as in gfx90a:xnack-.
+  const char *(*arch_features)(const char *arch);
   bool (*allows_name)(struct build *build, const char *name, bool is_kernel);
   void (*describe_entry)(struct build *build, LLVMValueRef function, const struct entry *entry);
   void (*prepare)(struct build *build); // just before optimization

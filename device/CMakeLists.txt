@@ -79,3 +79,6 @@ devk_device_library(cpu --target=x86_64-unknown-none-elf -mlong-double-64 -D__DE
                     -Xclang -fbfloat16-excess-precision=none)
 devk_device_library(nvptx --target=nvptx64-nvidia-cuda -march=sm_75 --cuda-feature=+ptx63
                     --cuda-path=${CMAKE_CURRENT_BINARY_DIR}/no-toolkit)
+devk_device_library(amdgpu --target=amdgcn-amd-amdhsa -nogpulib -mwavefrontsize64)
+devk_device_library(spirv --target=spirv64-unknown-unknown -Xclang -fcuda-is-device
+                    -D__int128_t=__int128 "-D__uint128_t=unsigned __int128")

@@ -8,10 +8,12 @@
 
 extern const struct backend cpu_backend;
 extern const struct backend cuda_backend;
+extern const struct backend opencl_backend;
 
 // The most preferred first.
 static const struct backend *const backends[] = {
     &cuda_backend,
+    &opencl_backend,
     &cpu_backend,
 };
 

@@ -20,6 +20,7 @@ endfunction()
 
 devk_case_tests(cpu)
 devk_case_tests(nvptx --again)
+devk_case_tests(amdgpu)
 
 foreach(kind csmith layouts)
   add_test(NAME generated.${kind}

@@ -106,6 +106,17 @@ LLVMValueRef bridge_build_atomic_update(LLVMBuilderRef builder, LLVMValueRef ato
 LLVMValueRef bridge_strip_offset(LLVMModuleRef module, LLVMValueRef pointer, long long *offset);
 // The name of the function that a debug scope lies in. It is not NUL-terminated.
 const char *bridge_scope_function(LLVMMetadataRef scope, size_t *length);
+// Folds what takes the data layout to fold.
+LLVMValueRef bridge_fold_constant(LLVMModuleRef module, LLVMValueRef constant);
+// Replaces an integer division or remainder by a loop.
+void bridge_expand_division(LLVMValueRef instruction);
+// `join` is the block's immediate post-dominator, or null.
+void bridge_each_post_dominator(LLVMValueRef function,
+                                void (*visit)(void *user, LLVMBasicBlockRef block,
+                                              LLVMBasicBlockRef join),
+                                void *user);
+// Sends each value that no longer dominates all its uses through a stack slot.
+void bridge_repair_dominance(LLVMValueRef function);
 // Replaces invalid UTF-8. The caller frees the result.
 char *bridge_valid_utf8(const char *text);
 

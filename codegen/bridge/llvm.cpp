@@ -1,6 +1,11 @@
 // LLVM utilities that its C API lacks.
 #include "codegen/bridge/bridge.h"
 
+#include <llvm/Analysis/ConstantFolding.h>
+#include <llvm/Analysis/PostDominators.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/Transforms/Utils/IntegerDivision.h>
+#include <llvm/Transforms/Utils/Local.h>
 #include <llvm/AsmParser/Parser.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/IRBuilder.h>
@@ -132,6 +137,36 @@ const char *bridge_scope_function(LLVMMetadataRef scope, size_t *length) {
   StringRef name = unwrap<DILocalScope>(scope)->getSubprogram()->getName();
   *length = name.size();
   return name.data();
+}
+
+LLVMValueRef bridge_fold_constant(LLVMModuleRef module, LLVMValueRef constant) {
+  return wrap(ConstantFoldConstant(unwrap<Constant>(constant), unwrap(module)->getDataLayout()));
+}
+
+void bridge_expand_division(LLVMValueRef instruction) {
+  auto *division = unwrap<BinaryOperator>(instruction);
+  if (division->getOpcode() == Instruction::UDiv || division->getOpcode() == Instruction::SDiv)
+    expandDivision(division);
+  else
+    expandRemainder(division);
+}
+
+void bridge_each_post_dominator(LLVMValueRef function,
+                                void (*visit)(void *, LLVMBasicBlockRef, LLVMBasicBlockRef),
+                                void *user) {
+  PostDominatorTree tree(*unwrap<Function>(function));
+  for (BasicBlock &block : *unwrap<Function>(function))
+    visit(user, wrap(&block), wrap(tree.getNode(&block)->getIDom()->getBlock()));
+}
+
+void bridge_repair_dominance(LLVMValueRef function) {
+  DominatorTree tree(*unwrap<Function>(function));
+  SmallVector<Instruction *> stranded;
+  for (Instruction &value : instructions(unwrap<Function>(function)))
+    if (any_of(value.uses(), [&](const Use &use) { return !tree.dominates(&value, use); }))
+      stranded.push_back(&value);
+  for (Instruction *value : stranded)
+    DemoteRegToStack(*value);
 }
 
 char *bridge_valid_utf8(const char *text) {

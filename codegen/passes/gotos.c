@@ -37,7 +37,16 @@ static void replace_goto(struct build *build, LLVMValueRef jump, const struct ma
   ir_replace(jump, NULL);
 }
 
+// The distance between two labels is now a number too.
+static void fold_initializers(struct build *build) {
+  EACH_VARIABLE(variable, build->module) {
+    if (LLVMGetInitializer(variable))
+      LLVMSetInitializer(variable, bridge_fold_constant(build->module, LLVMGetInitializer(variable)));
+  }
+}
+
 void lower_computed_gotos(struct build *build) {
+  bool has_labels = false;
   EACH_FUNCTION(function, build->module) {
     uint64_t last = 0;
     struct map numbers = number_labels(build, function, &last);
@@ -45,5 +54,8 @@ void lower_computed_gotos(struct build *build) {
       if (LLVMIsAIndirectBrInst(LLVMGetBasicBlockTerminator(block)))
         replace_goto(build, LLVMGetBasicBlockTerminator(block), &numbers, &last);
     }
+    has_labels |= last > 0;
   }
+  if (has_labels)
+    fold_initializers(build);
 }

@@ -142,10 +142,10 @@ static bool link_undefined(struct build *build) {
   return true;
 }
 
-void link_library(struct build *build) {
+bool link_missing(struct build *build) {
   bool linked = false;
   if (equals(build->settings->math, "libdevice") && !read_libdevice(build))
-    return;
+    return false;
   call_library(build);
   // A library function may itself use an operation that the target lacks.
   for (int round = 0; round < 4 && build_ok(build) && link_undefined(build); round++) {
@@ -154,4 +154,7 @@ void link_library(struct build *build) {
   }
   if (linked)
     place_variables(build);
+  return linked;
 }
+
+void link_library(struct build *build) { link_missing(build); }

@@ -18,7 +18,7 @@ static bool is_narrow(LLVMTypeRef type) {
 // A function of the program's own that happens to have the name is moved aside.
 LLVMValueRef call_named(struct build *build, const char *name, LLVMTypeRef result,
                         LLVMValueRef *arguments, unsigned count) {
-  LLVMTypeRef params[3];
+  LLVMTypeRef params[5];
   for (unsigned i = 0; i < count; i++)
     params[i] = LLVMTypeOf(arguments[i]);
   LLVMTypeRef type = LLVMFunctionType(result, params, count, false);

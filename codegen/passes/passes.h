@@ -11,6 +11,7 @@ void run_constructors(struct build *build);
 void prune(struct build *build);
 void place_variables(struct build *build);
 void normalize_signatures(struct build *build);
+void place_kernel_parameters(struct build *build);
 void set_conventions(struct build *build);
 void simplify(struct build *build);
 void lock_wide_atomics(struct build *build);
@@ -37,7 +38,7 @@ void set_aside(struct build *build, LLVMValueRef global);
 void call_library(struct build *build);
 // The C name of a math intrinsic that the target lacks, or null.
 const char *lacking_intrinsic(struct build *build, LLVMValueRef function);
-// Calls a library function of at most three parameters, at the builder's place.
+// Calls a library function of at most five parameters, at the builder's place.
 LLVMValueRef call_named(struct build *build, const char *name, LLVMTypeRef result,
                         LLVMValueRef *arguments, unsigned count);
 
@@ -45,6 +46,21 @@ LLVMValueRef call_named(struct build *build, const char *name, LLVMTypeRef resul
 LLVMValueRef plain_access(LLVMBuilderRef builder, LLVMValueRef atomic);
 // wide_atomics.c
 bool is_lock_free(const struct build *build, LLVMValueRef atomic);
+
+// For a target's hooks to call. Each file says which kind of target needs it.
+void pass_arguments_in_buffers(struct build *build);
+void lower_indirect_calls(struct build *build);
+void keep_atomics_to_words(struct build *build);
+void widen_narrow_floats(struct build *build);
+void expand_to_basic_operations(struct build *build);
+// rounds.c and divergence.c: the strings are the names of the target's intrinsics.
+#define WAIT_FUNCTION "__devk_wait"
+void schedule_in_rounds(struct build *build, const char *barrier, const char *thread_id);
+bool may_split_barrier(struct build *build, LLVMValueRef kernel, const char *barrier,
+                       const char *thread_id);
+
+// library.c: as link_library, and returns whether that added anything.
+bool link_missing(struct build *build);
 
 // startup.c: an empty function, which the caller fills and ends with a return. The first thread of
 // the first launch runs it while all others wait. Of two, the later made runs first.

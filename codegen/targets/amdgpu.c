@@ -1,5 +1,7 @@
-// AMD GPUs, as a linked code object.
-#include "codegen/build.h"
+// AMD GPUs, as a linked code object for the HSA runtime.
+#include "codegen/ir.h"
+
+enum { LARGEST_BLOCK = 1024 };
 
 static void initialize(void) {
   LLVMInitializeAMDGPUTargetInfo();
@@ -7,6 +9,52 @@ static void initialize(void) {
   LLVMInitializeAMDGPUTargetMC();
   LLVMInitializeAMDGPUAsmPrinter();
   LLVMInitializeAMDGPUAsmParser();
+}
+
+static const char *arch_features(const char *arch) {
+  if (has_word("gfx906 gfx908 gfx90a gfx942 gfx950 gfx9-4-generic", arch))
+    return "sramecc xnack";
+  return starts_with(arch, "gfx9") || starts_with(arch, "gfx101") || equals(arch, "gfx10-1-generic")
+             ? "xnack"
+             : "";
+}
+
+static void describe_entry(struct build *build, LLVMValueRef function, const struct entry *entry) {
+  // A launch is a whole number of blocks, as in CUDA.
+  LLVMAddTargetDependentFunctionAttr(function, "uniform-work-group-size", "true");
+  if (entry->max_threads && entry->max_threads <= LARGEST_BLOCK)
+    LLVMAddTargetDependentFunctionAttr(function, "amdgpu-flat-work-group-size",
+                                       arena_format(build->arena, "1,%u", entry->max_threads));
+  else if (build->settings->max_registers)
+    LLVMAddTargetDependentFunctionAttr(
+        function, "amdgpu-num-vgpr",
+        arena_format(build->arena, "%u", build->settings->max_registers));
+}
+
+// <gpuintrin.h> fences only after its barrier, when others may already have read what this thread
+// has not finished writing.
+static void release_before(struct build *build, LLVMValueRef barrier) {
+  LLVMValueRef after = LLVMGetNextInstruction(barrier);
+  if (LLVMIsAFenceInst(after) && LLVMGetOrdering(after) != LLVMAtomicOrderingAcquire)
+    LLVMBuildFenceSyncScope(ir_before(build, barrier), LLVMAtomicOrderingRelease,
+                            LLVMGetAtomicSyncScopeID(after), "");
+}
+
+static void prepare(struct build *build) {
+  value_list barriers = ir_calls_of(build, "llvm.amdgcn.s.barrier");
+  EACH(barrier, barriers) {
+    release_before(build, *barrier);
+  }
+}
+
+static void finish(struct build *build) {
+  // Nothing can replace a code object's symbols, so their addresses need no table.
+  EACH_VARIABLE(variable, build->module) {
+    if (!ir_is_local(variable) && !LLVMIsDeclaration(variable))
+      LLVMSetVisibility(variable, LLVMProtectedVisibility);
+  }
+  // Without this, each kernel asks the runtime for a heap, a queue and a line to the host.
+  machine_run_passes(build, build->module, "amdgpu-attributor");
 }
 
 static void emit(struct build *build) {
@@ -25,12 +73,17 @@ const struct target amdgpu_target = {
     .triple = "amdgcn-amd-amdhsa",
     .formats = (const struct format[]){{"hsaco", ".hsaco"}, {0}},
     .default_arch = "gfx942",
-    .archs = "gfx90a gfx942 gfx950",
+    .archs = "gfx900 gfx902 gfx904 gfx906 gfx908 gfx909 gfx90a gfx90c gfx942 gfx950 gfx1010 gfx1011 "
+             "gfx1012 gfx1013 gfx1030 gfx1031 gfx1032 gfx1033 gfx1034 gfx1035 gfx1036 gfx1100 "
+             "gfx1101 gfx1102 gfx1103 gfx1150 gfx1151 gfx1152 gfx1153 gfx1200 gfx1201 gfx9-generic "
+             "gfx9-4-generic gfx10-1-generic gfx10-3-generic gfx11-generic gfx12-generic",
     .kernel_convention = LLVMAMDGPUKERNELCallConv,
     .function_convention = LLVMCCallConv,
+    .kernel_memory = {"byref", 4},
     .spaces = {.generic = 0, .global = 1, .shared = 3, .constant = 4, .stack = 5},
     .can = {.recursion = true,
             .indirect_calls = true,
+            .dynamic_stack = true,
             .inline_assembly = true,
             .atomics_on_stack = true,
             .atomic_add_subnormal = true,
@@ -39,11 +92,15 @@ const struct target amdgpu_target = {
     .limits = {.parameter_bytes = 4096,
                .shared_bytes = 64 << 10,
                .constant_bytes = SIZE_MAX,
-               .stack_bytes = 128 << 10},
+               .stack_bytes = (128 << 10) - 16},
     .intrinsic_prefixes = "amdgcn",
     .native_math = "sqrt fma floor ceil trunc rint nearbyint round roundeven",
     .driver_symbols = "",
-    .reserved_names = "",
+    .reserved_names = "_DYNAMIC _GLOBAL_OFFSET_TABLE_",
     .initialize = initialize,
+    .arch_features = arch_features,
+    .describe_entry = describe_entry,
+    .prepare = prepare,
+    .finish = finish,
     .emit = emit,
 };

@@ -7,6 +7,12 @@
 #define _OPENMP
 #include_next <gpuintrin.h>
 #undef _OPENMP
+#elif defined __SPIRV__ /* Clang's part follows sub-groups, which have any size. */
+#include <devk/bits/gpuintrin_portable.h>
+#undef __gpu_constant
+#define __gpu_constant __attribute__((address_space(1)))
+#define __SPIRVINTRIN_H
+#include_next <gpuintrin.h>
 #else
 #include_next <gpuintrin.h>
 #endif

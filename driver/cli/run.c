@@ -8,12 +8,13 @@
 #include <string.h>
 
 static const devk_option run_options[] = {
-    {"--device", "KIND[:N]", "cpu (default), cuda or opencl"},
+    {"--device", "KIND[:N]", "cpu (default), cuda, opencl, or all to compare them"},
     {"--grid", "X[,Y,Z]", "the number of blocks; default 1"},
     {"--block", "X[,Y,Z]", "the threads in each block; default 1"},
     {"--shared", "BYTES", "dynamic shared memory for each block"},
     {"--print", "PARAM", "print a buffer's elements"},
     {"--save", "PARAM=FILE", "write a buffer as .npy, as .png or as raw bytes"},
+    {"--tolerance", "NUMBER", "how far floats may differ under --device all; default 1e-4"},
     {"--bench", NULL, "launch repeatedly, and print the median time"},
 };
 
@@ -48,6 +49,10 @@ static int apply_option(struct run_request *request, const char *name, const cha
       parse_element((struct element){DEVK_KIND_UNSIGNED, sizeof(size_t)}, value,
                     &request->shape.shared_bytes))
     return fail(DEVK_USAGE, "'--shared' takes a number of bytes, not '%s'", value);
+  if (equals(name, "--tolerance") &&
+      (parse_element((struct element){DEVK_KIND_FLOAT, sizeof(double)}, value, &request->tolerance) ||
+       !(request->tolerance >= 0)))
+    return fail(DEVK_USAGE, "'--tolerance' takes a number that is not negative, not '%s'", value);
   if (equals(name, "--device"))
     request->device = value;
   if (equals(name, "--print"))
@@ -178,10 +183,12 @@ void end_run(struct run *run) {
 
 int run_command(struct arena *arena, char **words) {
   struct run_request request = {
-      .invocation.arena = arena, .device = "cpu", .shape = {{1, 1, 1}, {1, 1, 1}, 0}};
+      .invocation.arena = arena, .device = "cpu", .tolerance = 1e-4, .shape = {{1, 1, 1}, {1, 1, 1}, 0}};
   int status = read_request(&request, words);
   if (status)
     return status;
+  if (equals(request.device, "all"))
+    return compare_devices(&request);
   struct run run;
   if (!(status = start_run(&run, &request, request.device)))
     status = write_outputs(&run);

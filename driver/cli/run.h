@@ -27,6 +27,7 @@ struct run_request {
   const char *kernel, *device;
   devk_shape shape;
   string_list values, prints, saves; // PARAM=VALUE, PARAM and PARAM=FILE
+  double tolerance;
   bool bench;
 };
 
@@ -58,6 +59,9 @@ const devk_param *find_parameter(const struct run *run, const char *name);
 
 // run_launch.c: fills run->after and run->timing.
 int launch_kernel(struct run *run);
+
+// run_compare.c: --device all.
+int compare_devices(const struct run_request *request);
 
 // run_output.c
 int check_save(const struct run *run, const char *save, const struct array *array);
