@@ -16,8 +16,27 @@ static bool is_transparent(LLVMValueRef callee) {
          starts_with(ir_name(callee), "llvm.annotation");
 }
 
+// An empty statement only holds the optimizer back: it has no result, or passes one value through.
+static void drop_empty_assembly(LLVMValueRef call) {
+  LLVMValueRef code = LLVMIsACallInst(call) ? LLVMGetCalledValue(call) : NULL;
+  size_t length = 1;
+  if (code && LLVMIsAInlineAsm(code))
+    LLVMGetInlineAsmAsmString(code, &length);
+  if (length)
+    return;
+  if (!LLVMGetFirstUse(call))
+    ir_replace(call, NULL);
+  else if (LLVMGetNumArgOperands(call) == 1 &&
+           LLVMTypeOf(LLVMGetOperand(call, 0)) == LLVMTypeOf(call))
+    ir_replace(call, LLVMGetOperand(call, 0));
+}
+
 void drop_hints(struct build *build) {
   EACH_FUNCTION(function, build->module) {
+    EACH_OF(instruction, build->target->can.inline_assembly ? NULL : ir_first_instruction(function),
+            ir_next_instruction) {
+      drop_empty_assembly(instruction);
+    }
     if (!ir_is_intrinsic(function) || (!is_hint(function) && !is_transparent(function)))
       continue;
     while (LLVMGetFirstUse(function)) {
