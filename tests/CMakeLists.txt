@@ -39,6 +39,7 @@ function(devk_unit_test name)
 endfunction()
 
 devk_unit_test(library devk)
+devk_unit_test(cache devk)
 devk_unit_test(passes devk_codegen devk_llvm_headers)
 target_compile_definitions(test_passes PRIVATE DATA_FOLDER="${DEVK_DATA_DIR}")
 

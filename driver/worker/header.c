@@ -24,16 +24,14 @@ struct interface {
   struct text shape; // with types.assertions, all that two images must agree on
 };
 
-// An octal escape is cut short unless a digit follows. A second ? could start a trigraph.
+// An octal escape is cut short unless a digit follows. A ? could start a trigraph.
 static char *escape_byte(char *to, const unsigned char *at, bool is_last) {
-  if (*at >= ' ' && *at <= '~' && *at != '"' && *at != '\\' && *at != '?') {
-    *to++ = (char)*at;
-    return to;
-  }
-  *to++ = '\\';
-  const char *named = memchr("\nn\tt\"\"\\\\??", *at, 10);
-  if (named && !isalpha(*at)) {
-    *to++ = named[1];
+  bool is_special = *at == '"' || *at == '\\' || *at == '?';
+  bool is_printable = *at >= ' ' && *at <= '~';
+  if (is_special || !is_printable)
+    *to++ = '\\';
+  if (is_printable || *at == '\n' || *at == '\t') {
+    *to++ = is_printable ? (char)*at : *at == '\n' ? 'n' : 't';
     return to;
   }
   bool whole = !is_last && isdigit(at[1]);

@@ -103,9 +103,6 @@ void run_job(struct job *job, const struct request *request) {
   if (request->slice.is_slice)
     become_slice(&job->settings, request->slice);
   job->lookups.wanted = !job->settings.no_cache;
-  // Machines may share a home, but a processor stays the same until the next boot.
-  if (job->settings.arch && strstr(job->settings.arch, "native"))
-    note_lookup(job->arena, &job->lookups, LOOKUP_CONTENT, "/proc/sys/kernel/random/boot_id");
   produce(job, request);
   outcome->target = job->settings.target;
   outcome->arch = job->settings.arch;

@@ -46,8 +46,9 @@ bool tool_prepare(struct job *job, struct tool_run *run, const char *name) {
 void tool_argument(struct job *job, struct tool_run *run, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  PUSH(job->arena, &run->arguments, arena_vformat(job->arena, format, arguments));
+  const char *argument = arena_vformat(job->arena, format, arguments);
   va_end(arguments);
+  PUSH(job->arena, &run->arguments, argument);
 }
 
 const char *tool_input(struct job *job, struct tool_run *run, struct text content) {
@@ -63,9 +64,10 @@ static _Noreturn void become_tool(const struct tool_run *run, pid_t parent) {
   EACH(file, run->files) {
     fcntl(*file, F_SETFD, 0);
   }
-  if (prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && getppid() == parent &&
-      dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO) >= 0 &&
-      dup2(run->log_file, STDOUT_FILENO) >= 0 && dup2(run->log_file, STDERR_FILENO) >= 0)
+  int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
+  if (prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && getppid() == parent && nothing >= 0 &&
+      dup2(nothing, STDIN_FILENO) >= 0 && dup2(run->log_file, STDOUT_FILENO) >= 0 &&
+      dup2(run->log_file, STDERR_FILENO) >= 0)
     execv(run->arguments.items[0], (char **)run->arguments.items);
   _exit(CANNOT_START);
 }

@@ -15,7 +15,8 @@ COMPILERS = *C_COMPILERS, ["g++", "-xc++", "-std=c++11"], ["clang++-22", "-xc++"
 STRICT = ["-Wall", "-Wextra", "-pedantic", "-Werror"]
 
 SHARED = """#pragma once
-typedef struct { int id; struct inner { char c; double d; } in[2]; union { int i; float f; }; } item;
+typedef struct { int id; struct inner { char c; double d; } in[2];
+                 union { int i; float f; }; } item;
 struct list { struct list *next; item *items; enum mode { SLOW, FAST } mode; };
 """
 TYPES = """#include <devk/cuda.h>
@@ -43,12 +44,12 @@ __global__ void structs(long *out, struct tight t, struct empty e, mixed m, item
 }
 __global__ void scalars(long *out, bool module, _BitInt(7) new, __int128 big, _Float16 h, wide w,
                         float _Complex z, float4 v, enum small s, div_t d) {
-  out[3] = module + new * 10 + (big >> 64) * 100 + h * 1000;
+  out[3] = module + new * 10 + (big >> 64) * 100 + (int)h * 1000;
   out[4] = w.z + __imag__ z * 10 + v.w * 100 + s * 1000 + d.rem * 10000;
 }
 __global__ void pointers(int n, const float a[restrict 4], float grid[n][n], const int (*rows)[3],
-                         const char *const *names, struct opaque *o, struct list *l, void (*f)(void),
-                         _BitInt(200) *, struct empty *) {}
+                         const char *const *names, struct opaque *o, struct list *l,
+                         void (*f)(void), _BitInt(200) *, struct empty *) {}
 __global__ void größe(void) {}
 """
 LAUNCHES = """#include "k.h"
@@ -70,10 +71,12 @@ int main(void) {
   check(k_load(device, &module));
   check(devk_alloc(device, sizeof got, &out));
   check(k_launch_structs(module, one, (long *)out, t, m, it, (node *)out));
-  check(k_launch_scalars(module, one, (long *)out, true, -2, (__int128_t)3 << 64, h, w, z, v, 4, d));
+  check(k_launch_scalars(module, one, (long *)out, true, -2, (__int128_t)3 << 64,
+                         h, w, z, v, 4, d));
   check(k_launch_gr_c3_b6_c3_9fe(module, one));
   check(devk_copy_to_host(device, got, out, sizeof got));
-  printf("%ld %ld %ld %ld %ld %d", got[0], got[1], got[2], got[3], got[4], other() == k_images[0].code);
+  printf("%ld %ld %ld %ld %ld %d", got[0], got[1], got[2], got[3], got[4],
+         other() == k_images[0].code);
   devk_device_close(device);
 }
 """
@@ -94,6 +97,18 @@ class HeaderTest(CommandTest):
         self.host(compiler, *STRICT, *words, *link, "-o", "app")
         env = self.env | {"DEVK_DEVICE": "cpu"}
         return subprocess.run([self.folder / "app"], capture_output=True, env=env).stdout
+
+    def test_every_kind_of_argument_arrives_from_c_and_cxx(self):
+        self.write("inc/shared.h", SHARED)
+        self.devk(self.write("k.c", TYPES), "-Iinc", "--arch=sm_80,cpu", "-o", "k.h")
+        self.write("main.c", LAUNCHES)
+        self.write(
+            "other.c", '#include "k.h"\nconst void *other(void) { return k_images[0].code; }'
+        )
+        for compiler in COMPILERS:
+            printed = self.run_program(compiler, "-Iinc", "main.c", "other.c")
+            self.assertEqual(printed, b"321 -3346 87 4281 54321 1", compiler)
+            self.assertEqual((self.folder / "app").read_bytes().count(b".target sm_80"), 1)
 
     def test_a_wrong_argument_does_not_compile(self):
         self.devk(self.write("k.c", KERNEL), "--emit=header")
@@ -138,7 +153,8 @@ class HeaderTest(CommandTest):
         self.assertIn("another name", self.devk("src/k.c", "-o", "k.h", status=1).stderr)
 
     def test_names_stay_text_and_ir_kernels_get_launchers(self):
-        ir = 'define ptx_kernel void @"a*/\\22??/\\0A"(ptr %"p*/\\22", i32 %0, [3 x i8] %s) { ret void }'
+        ir = 'define ptx_kernel void @"a*/\\22??/\\0A"'
+        ir += '(ptr %"p*/\\22", i32 %0, [3 x i8] %s) { ret void }'
         self.devk(self.write('"*??.ll', ir), "-o", "3 d-x.h")
         source = '#include "3 d-x.h"\n#include <stdio.h>\n'
         source += "int main(void) { fputs(kernels_3_d_x_descriptions[0].name, stdout); }"
@@ -165,7 +181,7 @@ class HeaderTest(CommandTest):
             self.write(f"{name}/inc/shared.h", SHARED)
             root = self.folder / os.path.dirname(self.write(f"{name}/k.c", source))
             words = f"-I{root}/inc", f"-ffile-prefix-map={root}/=", "--no-cache", "-j", jobs, "-g"
-            self.devk(root / "k.c", *words, "--arch=sm_80,sm_90", "-o", "k.h", cwd=root)
+            self.devk(root / "k.c", *words, "--arch=sm_80,gfx942,cpu", "-o", "k.h", cwd=root)
             headers.add((root / "k.h").read_bytes())
         self.assertEqual(len(headers), 1)
 

@@ -155,6 +155,18 @@ class ToolkitTest(CommandTest):
         self.assertEqual([rows["k", "sm_80"][key] for key in keys], [100, 0, 88, 12, 25])
         self.assertEqual([rows["kk", "sm_80"][key] for key in keys], [8, 40000, 0, 0, 12])
 
+    def test_the_default_columns_include_amd_if_the_source_suits_it(self):
+        row = self.report()["kk", "gfx942"]
+        # One block's 40000 bytes fill the LDS, so one wave runs where eight could.
+        self.assertEqual((row["shared_bytes"], row["occupancy_percent"]), (40000, 12))
+        self.assertEqual((row["stack_bytes"], row["spill_bytes"]), (0, 0))
+        self.assertTrue(0 < row["registers"] < 32 < row["code_bytes"])
+        self.write("k.c", "#ifdef __AMDGPU__\n#error no\n#endif\n" + KERNEL)
+        done = self.devk("report", "k.c")
+        self.assertRegex(done.stdout, "sm_75 +sm_90\n")
+        self.assertIn("does not compile for gfx942", done.stderr)
+        self.devk("report", "k.c", "--arch=sm_75,gfx942", status=1)
+
     def test_the_real_tools_where_they_are_installed(self):
         self.env = self.real
         if not (shutil.which("ptxas") and shutil.which("fatbinary")):
