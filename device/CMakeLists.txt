@@ -81,4 +81,4 @@ devk_device_library(nvptx --target=nvptx64-nvidia-cuda -march=sm_75 --cuda-featu
                     --cuda-path=${CMAKE_CURRENT_BINARY_DIR}/no-toolkit)
 devk_device_library(amdgpu --target=amdgcn-amd-amdhsa -nogpulib -mwavefrontsize64)
 devk_device_library(spirv --target=spirv64-unknown-unknown -Xclang -fcuda-is-device
-                    -D__int128_t=__int128 "-D__uint128_t=unsigned __int128")
+                    "-D__int128_t=_BitInt(128)" "-D__uint128_t=unsigned _BitInt(128)")
