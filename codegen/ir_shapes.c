@@ -68,7 +68,8 @@ block_list ir_reverse_postorder(struct build *build, LLVMValueRef function) {
            (struct visit){next, LLVMGetNumSuccessors(LLVMGetBasicBlockTerminator(next))});
     }
     struct visit *top = &path.items[path.count - 1];
-    next = top->left ? LLVMGetSuccessor(LLVMGetBasicBlockTerminator(top->block), --top->left) : NULL;
+    next =
+        top->left ? LLVMGetSuccessor(LLVMGetBasicBlockTerminator(top->block), --top->left) : NULL;
     if (!next)
       order[--first] = path.items[--path.count].block;
   }

@@ -66,8 +66,9 @@ static bool choose_features(struct job *job, const struct target *target) {
     length = strcspn(rest, ":");
     const char *name = arena_copy(job->arena, rest, length - (length > 0));
     if (!length || !strchr("+-", rest[length - 1]) || !has_word(known, name))
-      return reject(job, arena_format(job->arena, "%s has no feature, which ends in + or -, named", arch),
-                    arena_copy(job->arena, rest, length), known);
+      return reject(
+          job, arena_format(job->arena, "%s has no feature, which ends in + or -, named", arch),
+          arena_copy(job->arena, rest, length), known);
     text_printf(job->arena, &features, "%s%c%s", features.size ? "," : "", rest[length - 1], name);
   }
   job->settings.arch = arch;

@@ -29,8 +29,9 @@ static devk_error *find_loader(struct opencl *cl) {
   bool complete = true;
 #define LOCATE(name) complete &= (*(void **)&cl->name = dlsym(loader, #name)) != NULL;
   OPENCL_FUNCTIONS(LOCATE)
-  return complete ? NULL
-                  : runtime_error(DEVK_ERROR_UNAVAILABLE, "opencl: the ICD loader is older than 2.1");
+  return complete
+             ? NULL
+             : runtime_error(DEVK_ERROR_UNAVAILABLE, "opencl: the ICD loader is older than 2.1");
 }
 
 // A property that the device does not know reads as zero.

@@ -162,14 +162,15 @@ static devk_error *check_trap(devk_module *module) {
   cl_uint trapped = 0, clear = 0;
   bool may_have = own->has_run && own->trap_flag;
   own->has_run = false;
-  devk_error *error =
-      may_have ? opencl_copy_variable(module->device, &trapped, own->trap_flag, sizeof trapped, true)
-               : NULL;
+  devk_error *error = may_have ? opencl_copy_variable(module->device, &trapped, own->trap_flag,
+                                                      sizeof trapped, true)
+                               : NULL;
   if (error || !trapped)
     return error;
   error = opencl_copy_variable(module->device, own->trap_flag, &clear, sizeof clear, false);
-  return error ? error
-               : runtime_error(DEVK_ERROR_KERNEL, "opencl: a kernel trapped or failed an assertion");
+  return error
+             ? error
+             : runtime_error(DEVK_ERROR_KERNEL, "opencl: a kernel trapped or failed an assertion");
 }
 
 devk_error *opencl_synchronize(devk_device *device) {

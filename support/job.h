@@ -11,7 +11,7 @@ typedef LIST(devk_source) source_list;
 struct settings {
   const char *output, *target, *arch, *emit, *language, *math, *fp_contract, *color;
   const char *isa_version;
-  const char *features; // from --arch, as LLVM spells them: "-xnack"
+  const char *features;      // from --arch, as LLVM spells them: "-xnack"
   string_list source_flags;  // change what the source means: -I, -D, -std= and the like
   string_list warning_flags; // -W and -w
   string_list print_after;

@@ -3,17 +3,17 @@
 
 #include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/Analysis/PostDominators.h>
-#include <llvm/IR/InstIterator.h>
-#include <llvm/Transforms/Utils/IntegerDivision.h>
-#include <llvm/Transforms/Utils/Local.h>
 #include <llvm/AsmParser/Parser.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/ReplaceConstant.h>
 #include <llvm/Support/JSON.h>
 #include <llvm/Support/SourceMgr.h>
 #include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/IntegerDivision.h>
+#include <llvm/Transforms/Utils/Local.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>
 
 using namespace llvm;

@@ -59,7 +59,9 @@ static LLVMValueRef bound(const struct call *call, LLVMTypeRef type, bool is_sig
 static LLVMValueRef checked(const struct call *call) {
   bool is_signed = *call->name == 's';
   LLVMTypeRef own = LLVMTypeOf(call->a), wide = integer(call, call->bits < 4 ? 8 : 2 * call->bits);
-  LLVMOpcode opcode = strstr(call->name, "add") ? LLVMAdd : strstr(call->name, "sub") ? LLVMSub : LLVMMul;
+  LLVMOpcode opcode = strstr(call->name, "add")   ? LLVMAdd
+                      : strstr(call->name, "sub") ? LLVMSub
+                                                  : LLVMMul;
   LLVMValueRef a = DO(IntCast2, call->a, wide, is_signed);
   LLVMValueRef exact = DO(BinOp, opcode, a, DO(IntCast2, call->b, wide, is_signed));
   LLVMValueRef wrapped = DO(Trunc, exact, own);
@@ -83,7 +85,8 @@ static LLVMValueRef reverse(const struct call *call) {
   unsigned unit = equals(call->name, "bswap") ? 8 : 1;
   LLVMValueRef result = like(call->a, 0);
   for (unsigned at = 0; at < call->bits; at += unit) {
-    LLVMValueRef piece = DO(And, DO(LShr, call->a, like(result, at)), like(result, (1U << unit) - 1));
+    LLVMValueRef piece =
+        DO(And, DO(LShr, call->a, like(result, at)), like(result, (1U << unit) - 1));
     result = DO(Or, DO(Shl, piece, like(result, call->bits - unit - at)), result);
   }
   return result;
@@ -104,7 +107,8 @@ static LLVMValueRef count_bits(const struct call *call) {
   }
   for (unsigned at = 0; at < call->bits; at += 64) {
     LLVMValueRef limb = DO(IntCast2, DO(LShr, ones, like(ones, at)), integer(call, 64), false);
-    total = DO(Add, DO(IntCast2, intrinsic(call, "llvm.ctpop", limb, NULL), call->result, false), total);
+    total = DO(Add, DO(IntCast2, intrinsic(call, "llvm.ctpop", limb, NULL), call->result, false),
+               total);
   }
   return total;
 }
@@ -136,7 +140,8 @@ static LLVMValueRef classify(const struct call *call) {
   for (size_t i = 0, wanted = LLVMConstIntGetZExtValue(call->b); i < COUNT(positive); i++) {
     LLVMValueRef here = DO(Select, is_positive, like(is_positive, wanted >> positive[i] & 1),
                            like(is_positive, wanted >> negative[i] & 1));
-    result = i ? DO(Select, DO(ICmp, LLVMIntUGE, size, like(size, starts[i - 1])), here, result) : here;
+    result =
+        i ? DO(Select, DO(ICmp, LLVMIntUGE, size, like(size, starts[i - 1])), here, result) : here;
   }
   return result;
 }

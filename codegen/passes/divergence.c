@@ -77,9 +77,7 @@ bool may_split_barrier(struct build *build, LLVMValueRef kernel, const char *bar
     LLVMValueRef value = analysis.pending.items[--analysis.pending.count];
     if (LLVMIsATerminatorInst(value) && LLVMGetNumSuccessors(value) > 1)
       mark_blocks_up_to_join(&analysis, value);
-    EACH_OF(use, LLVMGetFirstUse(value), LLVMGetNextUse) {
-      mark(&analysis, LLVMGetUser(use));
-    }
+    EACH_OF(use, LLVMGetFirstUse(value), LLVMGetNextUse) { mark(&analysis, LLVMGetUser(use)); }
   }
   return analysis.splits_barrier;
 }

@@ -41,7 +41,8 @@ static void replace_goto(struct build *build, LLVMValueRef jump, const struct ma
 static void fold_initializers(struct build *build) {
   EACH_VARIABLE(variable, build->module) {
     if (LLVMGetInitializer(variable))
-      LLVMSetInitializer(variable, bridge_fold_constant(build->module, LLVMGetInitializer(variable)));
+      LLVMSetInitializer(variable,
+                         bridge_fold_constant(build->module, LLVMGetInitializer(variable)));
   }
 }
 

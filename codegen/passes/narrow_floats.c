@@ -43,8 +43,9 @@ static LLVMValueRef narrow(struct build *build, LLVMValueRef value, LLVMTypeRef 
 static LLVMValueRef redo_call(struct build *build, LLVMValueRef call, LLVMValueRef *arguments,
                               LLVMTypeRef result) {
   LLVMTypeRef overloads[] = {result, LLVMTypeOf(arguments[0])};
-  LLVMValueRef intrinsic = LLVMGetIntrinsicDeclaration(
-      build->module, LLVMGetIntrinsicID(LLVMGetCalledValue(call)), overloads, is_narrow(call) ? 1 : 2);
+  LLVMValueRef intrinsic =
+      LLVMGetIntrinsicDeclaration(build->module, LLVMGetIntrinsicID(LLVMGetCalledValue(call)),
+                                  overloads, is_narrow(call) ? 1 : 2);
   return ir_call(build, intrinsic, arguments, LLVMGetNumArgOperands(call));
 }
 
@@ -69,9 +70,9 @@ static LLVMValueRef redo(struct build *build, LLVMValueRef old, LLVMTypeRef wide
 void widen_narrow_floats(struct build *build) {
   value_list found = ir_instructions_where(build, computes_narrow);
   EACH(old, found) {
-    bool needs_double = ir_calls(*old, "llvm.fma.") ||
-                        (!is_narrow(LLVMGetOperand(*old, 0)) &&
-                         LLVMGetTypeKind(LLVMTypeOf(*old)) == LLVMBFloatTypeKind);
+    bool needs_double =
+        ir_calls(*old, "llvm.fma.") || (!is_narrow(LLVMGetOperand(*old, 0)) &&
+                                        LLVMGetTypeKind(LLVMTypeOf(*old)) == LLVMBFloatTypeKind);
     ir_before(build, *old);
     LLVMValueRef result = redo(build, *old,
                                needs_double ? LLVMDoubleTypeInContext(build->context)

@@ -24,15 +24,17 @@ static LLVMValueRef load(struct machine *machine, LLVMValueRef slot) {
 
 static LLVMValueRef answer_has(struct machine *machine, unsigned bit) {
   LLVMBuilderRef builder = machine->build->builder;
-  LLVMValueRef masked =
-      LLVMBuildAnd(builder, load(machine, machine->answer), ir_integer(machine->build, 64, 1ULL << bit), "");
+  LLVMValueRef masked = LLVMBuildAnd(builder, load(machine, machine->answer),
+                                     ir_integer(machine->build, 64, 1ULL << bit), "");
   return LLVMBuildIsNotNull(builder, masked, "");
 }
 
-static void store_request(struct machine *machine, LLVMValueRef wait, unsigned kind, unsigned site) {
+static void store_request(struct machine *machine, LLVMValueRef wait, unsigned kind,
+                          unsigned site) {
   struct build *build = machine->build;
   for (unsigned i = 0; i < REQUEST_FIELDS; i++)
-    LLVMBuildStore(build->builder, wait ? LLVMGetOperand(wait, i) : ir_integer(build, 32, i ? 0 : kind),
+    LLVMBuildStore(build->builder,
+                   wait ? LLVMGetOperand(wait, i) : ir_integer(build, 32, i ? 0 : kind),
                    machine->request[i]);
   LLVMBuildStore(build->builder, ir_integer(build, 32, site), machine->request[REQUEST_FIELDS]);
 }
@@ -41,7 +43,8 @@ static void suspend_at(struct machine *machine, LLVMValueRef call) {
   struct build *build = machine->build;
   LLVMBasicBlockRef before = LLVMGetInstructionParent(call), after = bridge_split_block(call);
   ir_at_end(build, before);
-  store_request(machine, LLVMGetNumArgOperands(call) ? call : NULL, WAIT_FOR_BLOCK, ++machine->sites);
+  store_request(machine, LLVMGetNumArgOperands(call) ? call : NULL, WAIT_FOR_BLOCK,
+                ++machine->sites);
   LLVMBuildBr(build->builder, machine->round);
   LLVMAddCase(machine->dispatch, ir_integer(build, 32, machine->sites), after);
   LLVMBuilderRef builder = ir_before(build, call);
@@ -86,7 +89,8 @@ static void build_loop(struct machine *machine) {
   ir_at_end(build, head);
   LLVMBuildCondBr(builder, answer_has(machine, GO_ON_BIT), resume, machine->round);
   ir_at_end(build, resume);
-  machine->dispatch = LLVMBuildSwitch(builder, load(machine, machine->request[REQUEST_FIELDS]), body, 0);
+  machine->dispatch =
+      LLVMBuildSwitch(builder, load(machine, machine->request[REQUEST_FIELDS]), body, 0);
   fill_round(machine, head, ir_block_before(build, body));
 }
 

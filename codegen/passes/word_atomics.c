@@ -20,9 +20,9 @@ static LLVMValueRef exchange(struct build *build, LLVMValueRef atomic, LLVMValue
   LLVMBuilderRef builder = build->builder;
   LLVMValueRef address = ir_accessed_pointer(atomic);
   if (bits_of(build, atomic) >= 32) {
-    LLVMValueRef tried =
-        LLVMBuildAtomicCmpXchgSyncScope(builder, address, expected, desired, LLVMGetOrdering(atomic),
-                                        LLVMAtomicOrderingMonotonic, LLVMGetAtomicSyncScopeID(atomic));
+    LLVMValueRef tried = LLVMBuildAtomicCmpXchgSyncScope(
+        builder, address, expected, desired, LLVMGetOrdering(atomic), LLVMAtomicOrderingMonotonic,
+        LLVMGetAtomicSyncScopeID(atomic));
     return LLVMBuildExtractValue(builder, tried, 0, "");
   }
   LLVMTypeRef word = LLVMInt32TypeInContext(build->context);
@@ -61,7 +61,8 @@ static LLVMValueRef rebuild(struct build *build, LLVMValueRef atomic) {
     return update_in_loop(build, atomic, zero);
   LLVMValueRef expected = LLVMGetOperand(atomic, 1);
   LLVMValueRef found = exchange(build, atomic, expected, LLVMGetOperand(atomic, 2));
-  LLVMValueRef both = LLVMBuildInsertValue(builder, LLVMGetPoison(LLVMTypeOf(atomic)), found, 0, "");
+  LLVMValueRef both =
+      LLVMBuildInsertValue(builder, LLVMGetPoison(LLVMTypeOf(atomic)), found, 0, "");
   return LLVMBuildInsertValue(builder, both, LLVMBuildICmp(builder, LLVMIntEQ, found, expected, ""),
                               1, "");
 }

@@ -73,10 +73,11 @@ const struct target amdgpu_target = {
     .triple = "amdgcn-amd-amdhsa",
     .formats = (const struct format[]){{"hsaco", ".hsaco"}, {0}},
     .default_arch = "gfx942",
-    .archs = "gfx900 gfx902 gfx904 gfx906 gfx908 gfx909 gfx90a gfx90c gfx942 gfx950 gfx1010 gfx1011 "
-             "gfx1012 gfx1013 gfx1030 gfx1031 gfx1032 gfx1033 gfx1034 gfx1035 gfx1036 gfx1100 "
-             "gfx1101 gfx1102 gfx1103 gfx1150 gfx1151 gfx1152 gfx1153 gfx1200 gfx1201 gfx9-generic "
-             "gfx9-4-generic gfx10-1-generic gfx10-3-generic gfx11-generic gfx12-generic",
+    .archs =
+        "gfx900 gfx902 gfx904 gfx906 gfx908 gfx909 gfx90a gfx90c gfx942 gfx950 gfx1010 gfx1011 "
+        "gfx1012 gfx1013 gfx1030 gfx1031 gfx1032 gfx1033 gfx1034 gfx1035 gfx1036 gfx1100 "
+        "gfx1101 gfx1102 gfx1103 gfx1150 gfx1151 gfx1152 gfx1153 gfx1200 gfx1201 gfx9-generic "
+        "gfx9-4-generic gfx10-1-generic gfx10-3-generic gfx11-generic gfx12-generic",
     .kernel_convention = LLVMAMDGPUKERNELCallConv,
     .function_convention = LLVMCCallConv,
     .kernel_memory = {"byref", 4},

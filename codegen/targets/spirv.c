@@ -7,7 +7,8 @@
 
 static const char barrier[] = "llvm.spv.group.memory.barrier.with.group.sync";
 // All but the first are failures.
-static const char *const traps[] = {"__devk_end_thread", "llvm.trap", "llvm.debugtrap", "llvm.ubsantrap"};
+static const char *const traps[] = {"__devk_end_thread", "llvm.trap", "llvm.debugtrap",
+                                    "llvm.ubsantrap"};
 
 // The optimizer needs LLVM's description of the target, though not its back end.
 static void initialize(void) {
@@ -27,7 +28,8 @@ static void force_inline(struct build *build, LLVMValueRef function) {
   ir_add_flag(function, LLVMAttributeFunctionIndex, "alwaysinline");
   value_list calls = ir_calls_of(build, ir_name(function));
   EACH(call, calls) {
-    LLVMRemoveCallSiteEnumAttribute(*call, LLVMAttributeFunctionIndex, ir_attribute_kind("noinline"));
+    LLVMRemoveCallSiteEnumAttribute(*call, LLVMAttributeFunctionIndex,
+                                    ir_attribute_kind("noinline"));
   }
 }
 
@@ -63,8 +65,9 @@ static void end_thread(struct build *build, LLVMValueRef trap, bool has_failed) 
   LLVMTypeRef result = LLVMGetReturnType(LLVMGlobalGetValueType(ir_function_of(trap)));
   bridge_split_block(trap);
   LLVMBuilderRef builder = ir_at_end(build, block);
-  if (has_failed) LLVMSetOrdering(LLVMBuildStore(builder, ir_integer(build, 32, 1), trap_flag(build)),
-                  LLVMAtomicOrderingMonotonic);
+  if (has_failed)
+    LLVMSetOrdering(LLVMBuildStore(builder, ir_integer(build, 32, 1), trap_flag(build)),
+                    LLVMAtomicOrderingMonotonic);
   if (LLVMGetTypeKind(result) == LLVMVoidTypeKind)
     LLVMBuildRetVoid(builder);
   else
@@ -138,7 +141,8 @@ const struct target spirv_target = {
     .formats = (const struct format[]){{"spv", ".spv"}, {0}},
     .default_arch = "",
     .archs = "",
-    // This makes C's pointers generic and its globals global, and admits __int128 but not its typedefs.
+    // This makes C's pointers generic and its globals global, and admits __int128 but not its
+    // typedefs.
     .clang_flags = "-fcuda-is-device -D__int128_t=__int128 -D__uint128_t=unsigned/**/__int128",
     .kernel_convention = LLVMSPIRKERNELCallConv,
     .function_convention = LLVMSPIRFUNCCallConv,

@@ -6,9 +6,5 @@ extern const struct target spirv_target;
 extern const struct target cpu_target;
 
 const struct target *const targets[] = {
-    &nvptx_target,
-    &amdgpu_target,
-    &spirv_target,
-    &cpu_target,
-    NULL,
+    &nvptx_target, &amdgpu_target, &spirv_target, &cpu_target, NULL,
 };

@@ -50,7 +50,8 @@ static int apply_option(struct run_request *request, const char *name, const cha
                     &request->shape.shared_bytes))
     return fail(DEVK_USAGE, "'--shared' takes a number of bytes, not '%s'", value);
   if (equals(name, "--tolerance") &&
-      (parse_element((struct element){DEVK_KIND_FLOAT, sizeof(double)}, value, &request->tolerance) ||
+      (parse_element((struct element){DEVK_KIND_FLOAT, sizeof(double)}, value,
+                     &request->tolerance) ||
        !(request->tolerance >= 0)))
     return fail(DEVK_USAGE, "'--tolerance' takes a number that is not negative, not '%s'", value);
   if (equals(name, "--device"))
@@ -182,8 +183,10 @@ void end_run(struct run *run) {
 }
 
 int run_command(struct arena *arena, char **words) {
-  struct run_request request = {
-      .invocation.arena = arena, .device = "cpu", .tolerance = 1e-4, .shape = {{1, 1, 1}, {1, 1, 1}, 0}};
+  struct run_request request = {.invocation.arena = arena,
+                                .device = "cpu",
+                                .tolerance = 1e-4,
+                                .shape = {{1, 1, 1}, {1, 1, 1}, 0}};
   int status = read_request(&request, words);
   if (status)
     return status;

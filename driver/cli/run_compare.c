@@ -1,4 +1,5 @@
-// devk run --device all: the same launch on every device that is present, each held against the cpu.
+// devk run --device all: the same launch on every device that is present, each held against the
+// cpu.
 #include "driver/cli/run.h"
 
 #include <math.h>
@@ -58,7 +59,9 @@ static struct difference compare(const struct array *a, const struct array *b, d
   return found;
 }
 
-static const char *kind_of(const struct run *run) { return devk_device_describe(run->device)->kind; }
+static const char *kind_of(const struct run *run) {
+  return devk_device_describe(run->device)->kind;
+}
 
 static void describe(const struct run *first, const struct run *other, size_t param,
                      struct difference found, string_list *errors) {
@@ -68,8 +71,8 @@ static void describe(const struct run *first, const struct run *other, size_t pa
   print_element(first->arena, &text, a->element, element_at(a, found.first));
   text_printf(first->arena, &text, " on %s but ", kind_of(first));
   print_element(first->arena, &text, b->element, element_at(b, found.first));
-  text_printf(first->arena, &text, " on %s; %zu of %zu elements differ", kind_of(other), found.count,
-              a->count);
+  text_printf(first->arena, &text, " on %s; %zu of %zu elements differ", kind_of(other),
+              found.count, a->count);
   PUSH(first->arena, errors, text.data);
 }
 
@@ -96,7 +99,8 @@ static int print_comparison(run_list runs) {
   EACH(run, runs) {
     fprintf(out, "%*s", COLUMN, kind_of(run));
   }
-  fprintf(out, "\n%-*s", 2 * COLUMN, first->request->bench ? "median time (ms)" : "first launch (ms)");
+  fprintf(out, "\n%-*s", 2 * COLUMN,
+          first->request->bench ? "median time (ms)" : "first launch (ms)");
   EACH(run, runs) {
     fprintf(out, "%*.3f", COLUMN, run->timing.median);
   }

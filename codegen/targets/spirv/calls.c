@@ -9,12 +9,12 @@ struct named {
 };
 
 static const struct named math[] = {
-    {"ceil", OpenCLstd_Ceil},      {"copysign", OpenCLstd_Copysign}, {"ctlz", OpenCLstd_Clz},
-    {"cttz", OpenCLstd_Ctz},       {"fabs", OpenCLstd_Fabs},         {"floor", OpenCLstd_Floor},
-    {"fma", OpenCLstd_Fma},        {"fmuladd", OpenCLstd_Fma},       {"maxnum", OpenCLstd_Fmax},
-    {"minnum", OpenCLstd_Fmin},    {"nearbyint", OpenCLstd_Rint},    {"rint", OpenCLstd_Rint},
-    {"round", OpenCLstd_Round},    {"roundeven", OpenCLstd_Rint},    {"sqrt", OpenCLstd_Sqrt},
-    {"trunc", OpenCLstd_Trunc},    {"ctpop", OpenCLstd_Popcount},    {0},
+    {"ceil", OpenCLstd_Ceil},   {"copysign", OpenCLstd_Copysign}, {"ctlz", OpenCLstd_Clz},
+    {"cttz", OpenCLstd_Ctz},    {"fabs", OpenCLstd_Fabs},         {"floor", OpenCLstd_Floor},
+    {"fma", OpenCLstd_Fma},     {"fmuladd", OpenCLstd_Fma},       {"maxnum", OpenCLstd_Fmax},
+    {"minnum", OpenCLstd_Fmin}, {"nearbyint", OpenCLstd_Rint},    {"rint", OpenCLstd_Rint},
+    {"round", OpenCLstd_Round}, {"roundeven", OpenCLstd_Rint},    {"sqrt", OpenCLstd_Sqrt},
+    {"trunc", OpenCLstd_Trunc}, {"ctpop", OpenCLstd_Popcount},    {0},
 };
 
 static const struct named positions[] = {
@@ -95,15 +95,16 @@ static part_list call_intrinsic(struct writer *writer, LLVMValueRef call, part_l
 static part_list call_function(struct writer *writer, LLVMValueRef call, part_list shape) {
   LLVMValueRef callee = LLVMGetCalledValue(call);
   word_list operands = {0};
-  append_words(writer, &operands, WORDS(result_type(writer, LLVMTypeOf(call)), id_of(writer, callee)));
+  append_words(writer, &operands,
+               WORDS(result_type(writer, LLVMTypeOf(call)), id_of(writer, callee)));
   append_words(writer, &operands, arguments_of(writer, call));
   if (map_get(&writer->wants_dynamic_shared, callee))
     PUSH(writer->build->arena, &operands, writer->dynamic_shared);
   spirv_id whole = operate(writer, SpvOpFunctionCall, operands);
   for (word i = 0; i < shape.count; i++)
-    shape.items[i].id =
-        shape.count == 1 ? whole
-                         : OP(writer, CompositeExtract, type_of(writer, shape.items[i].type), whole, i);
+    shape.items[i].id = shape.count == 1 ? whole
+                                         : OP(writer, CompositeExtract,
+                                              type_of(writer, shape.items[i].type), whole, i);
   return shape;
 }
 

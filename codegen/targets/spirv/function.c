@@ -62,7 +62,8 @@ static word_list parameter_types(struct writer *writer, LLVMValueRef function, u
   if (!parameter.in_memory || !ir_entry(writer->build, function))
     return types;
   spirv_id bytes = array_type(writer, integer_type(writer, 8), parameter.size);
-  types.items[0] = pointer_type(writer, PRIVATE, declare_type(writer, SpvOpTypeStruct, WORDS(bytes)));
+  types.items[0] =
+      pointer_type(writer, PRIVATE, declare_type(writer, SpvOpTypeStruct, WORDS(bytes)));
   return types;
 }
 
@@ -175,7 +176,8 @@ static void write_switch(struct writer *writer, LLVMValueRef terminator) {
 }
 
 static void write_return(struct writer *writer, LLVMValueRef terminator) {
-  part_list value = LLVMGetNumOperands(terminator) ? operand(writer, terminator, 0) : (part_list){0};
+  part_list value =
+      LLVMGetNumOperands(terminator) ? operand(writer, terminator, 0) : (part_list){0};
   if (!value.count) {
     put(writer, BODY, SpvOpReturn, (word_list){0});
     return;

@@ -40,7 +40,8 @@ static void write_copier(struct writer *writer) {
   spirv_id buffer =
       begin_kernel(writer, "__devk_copy", WORDS(bytes, i64, i64, integer_type(writer, 32)));
   spirv_id place = OP(writer, ConvertUToPtr, bytes, buffer + 1), size = buffer + 2;
-  spirv_id reads = OP(writer, INotEqual, integer_type(writer, 1), buffer + 3, number(writer, 32, 0));
+  spirv_id reads =
+      OP(writer, INotEqual, integer_type(writer, 1), buffer + 3, number(writer, 32, 0));
   spirv_id to = OP(writer, Select, bytes, reads, buffer, place);
   spirv_id from = OP(writer, Select, bytes, reads, place, buffer);
   PUT(writer, BODY, CopyMemorySized, to, from, size);

@@ -1,4 +1,5 @@
-// Addresses, loads, stores, atomics and fences. Atomics are those that SPIR-V has, on 32 or 64 bits.
+// Addresses, loads, stores, atomics and fences. Atomics are those that SPIR-V has, on 32 or 64
+// bits.
 #include "codegen/targets/spirv/writer.h"
 
 #include <string.h>
@@ -12,7 +13,8 @@ struct part stack_slot(struct writer *writer, size_t size, size_t align) {
   spirv_id type = array_type(writer, integer_type(writer, 32), (size + 3) / 4);
   enum section code = writer->code;
   writer->code = SLOTS;
-  spirv_id slot = OP(writer, Variable, pointer_type(writer, PRIVATE, type), SpvStorageClassFunction);
+  spirv_id slot =
+      OP(writer, Variable, pointer_type(writer, PRIVATE, type), SpvStorageClassFunction);
   writer->code = code;
   PUT(writer, DECORATIONS, Decorate, slot, SpvDecorationAlignment, align < 4 ? 4 : align);
   return (struct part){OP(writer, Bitcast, type_of(writer, pointer(PRIVATE)), slot),
@@ -53,8 +55,9 @@ static struct part index_by(struct writer *writer, struct part address, part_lis
                                                   : extend(writer, index, 0, true).items[0].id;
   if (stride == 1)
     return advance(writer, address, count);
-  spirv_id element = stride == 4 || stride == 8 ? integer_type(writer, 8 * stride)
-                                                : array_type(writer, integer_type(writer, 8), stride);
+  spirv_id element = stride == 4 || stride == 8
+                         ? integer_type(writer, 8 * stride)
+                         : array_type(writer, integer_type(writer, 8), stride);
   spirv_id moved = OP(writer, PtrAccessChain, pointer_type(writer, address.type.space, element),
                       typed(writer, address, element), count);
   return (struct part){OP(writer, Bitcast, type_of(writer, address.type), moved), address.type};

@@ -8,7 +8,9 @@ static part_list result(struct writer *writer, struct scalar type, SpvOp opcode,
   return only(writer, (struct part){operate(writer, opcode, all), type});
 }
 
-static bool is_simple(part_list value) { return value.count == 1 && is_native(value.items[0].type); }
+static bool is_simple(part_list value) {
+  return value.count == 1 && is_native(value.items[0].type);
+}
 
 static part_list arithmetic(struct writer *writer, LLVMValueRef value, LLVMOpcode opcode) {
   static const SpvOp logical[] = {SpvOpLogicalAnd, SpvOpLogicalOr, SpvOpLogicalNotEqual};

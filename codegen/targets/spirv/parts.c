@@ -29,8 +29,8 @@ static struct scalar scalar_of(struct writer *writer, LLVMTypeRef type) {
   case LLVMBFloatTypeKind:
     return integer(16);
   default:
-    cannot(writer, arena_format(writer->build->arena, "the type %s",
-                                ir_type_name(writer->build, type)));
+    cannot(writer,
+           arena_format(writer->build->arena, "the type %s", ir_type_name(writer->build, type)));
     return integer(8);
   }
 }
@@ -140,9 +140,9 @@ static part_list constant_parts(struct writer *writer, LLVMValueRef constant) {
   if (!LLVMIsNull(constant) && !LLVMIsUndef(constant))
     cannot(writer, "the address of code");
   struct scalar null = scalar_of(writer, type);
-  return only(writer, (struct part){declare_constant(writer, SpvOpConstantNull,
-                                                     WORDS(type_of(writer, null))),
-                                    null});
+  return only(writer,
+              (struct part){
+                  declare_constant(writer, SpvOpConstantNull, WORDS(type_of(writer, null))), null});
 }
 
 // A constant that takes operations is computed at the start of the function.

@@ -13,14 +13,15 @@ static LLVMValueRef declare_printf(struct build *build, const char *name, unsign
   LLVMValueRef function = LLVMGetNamedFunction(build->module, name);
   LLVMTypeRef format = LLVMPointerTypeInContext(build->context, space);
   if (!function)
-    function = LLVMAddFunction(
-        build->module, name,
-        LLVMFunctionType(LLVMInt32TypeInContext(build->context), &format, 1, true));
+    function =
+        LLVMAddFunction(build->module, name,
+                        LLVMFunctionType(LLVMInt32TypeInContext(build->context), &format, 1, true));
   LLVMSetFunctionCallConv(function, build->target->function_convention);
   return function;
 }
 
-// The library's printf is told from a program's own by the vprintf that it calls and nobody defines.
+// The library's printf is told from a program's own by the vprintf that it calls and nobody
+// defines.
 void claim_printf(struct build *build) {
   value_list calls = ir_calls_of(build, "vprintf");
   EACH(call, calls) {
@@ -106,8 +107,8 @@ static struct conversion read_conversion(struct printing *printing, const char *
   struct conversion conversion = {.flags = arena_copy(arena, *at, strspn(*at, "-+ #0"))};
   *at += strlen(conversion.flags);
   conversion.width = read_size(printing, at);
-  conversion.precision = **at == '.' && ++*at ? read_size(printing, at)
-                                              : ir_integer(printing->build, 32, UINT32_MAX);
+  conversion.precision =
+      **at == '.' && ++*at ? read_size(printing, at) : ir_integer(printing->build, 32, UINT32_MAX);
   conversion.length = arena_copy(arena, *at, strspn(*at, "hlLjzt"));
   *at += strlen(conversion.length);
   conversion.letter = **at;
@@ -115,7 +116,8 @@ static struct conversion read_conversion(struct printing *printing, const char *
   return conversion;
 }
 
-static bool add_native(struct printing *printing, struct conversion conversion, LLVMValueRef value) {
+static bool add_native(struct printing *printing, struct conversion conversion,
+                       LLVMValueRef value) {
   struct arena *arena = printing->build->arena;
   if (!LLVMIsAConstantInt(conversion.width) || !LLVMIsAConstantInt(conversion.precision))
     return false;
@@ -131,7 +133,8 @@ static bool add_native(struct printing *printing, struct conversion conversion, 
   return true;
 }
 
-static bool add_string(struct printing *printing, struct conversion conversion, LLVMValueRef value) {
+static bool add_string(struct printing *printing, struct conversion conversion,
+                       LLVMValueRef value) {
   struct build *build = printing->build;
   const char *text = literal(build, value);
   if (text && add_native(printing, conversion, constant_string(build, text)))
@@ -147,7 +150,7 @@ static bool add_conversion(struct printing *printing, struct conversion conversi
   char letter = conversion.letter;
   if (!letter || !strchr("diouxXcspaAeEfFgG", letter) || !conversion.width || !conversion.precision)
     return false;
-  LLVMValueRef value = take(printing, strchr("sp", letter)         ? LLVMPointerTypeKind
+  LLVMValueRef value = take(printing, strchr("sp", letter)        ? LLVMPointerTypeKind
                                       : strchr("diouxXc", letter) ? LLVMIntegerTypeKind
                                                                   : LLVMDoubleTypeKind);
   if (!value || (strchr("cs", letter) && *conversion.length))
