@@ -25,9 +25,11 @@ bool is_function(CXType type) {
   return type.kind == CXType_FunctionProto || type.kind == CXType_FunctionNoProto;
 }
 
-// libclang has no type kind for _BitInt.
+// libclang has no type kind for _BitInt, and never gives the one for __bf16.
 static devk_kind unexposed_kind(struct arena *arena, CXType type) {
   const char *name = take_string(arena, clang_getTypeSpelling(clang_getUnqualifiedType(type)));
+  if (equals(name, "__bf16"))
+    return DEVK_KIND_BFLOAT;
   if (starts_with(name, "unsigned _BitInt("))
     return DEVK_KIND_UNSIGNED;
   return starts_with(name, "_BitInt(") ? DEVK_KIND_SIGNED : DEVK_KIND_BYTES;
@@ -47,8 +49,6 @@ devk_kind kind_of(struct arena *arena, CXType type) {
   case CXType_Double:
   case CXType_LongDouble:
     return DEVK_KIND_FLOAT;
-  case CXType_BFloat16:
-    return DEVK_KIND_BFLOAT;
   case CXType_Pointer:
   case CXType_NullPtr:
     return DEVK_KIND_POINTER;

@@ -3,6 +3,7 @@
 
 #include "codegen/codegen.h"
 #include "codegen/target.h"
+#include "support/binding.h"
 #include "support/map.h"
 
 #include <llvm-c/TargetMachine.h>
@@ -11,6 +12,7 @@ struct entry {
   devk_kernel kernel;
   unsigned max_threads, min_blocks; // launch bounds; 0 if not given
   size_t shared_bytes;              // static; measured only for a slice
+  LIST(struct binding) bindings;
 };
 
 // A front-end error that counts only if a kernel reaches the function.
@@ -34,7 +36,8 @@ struct build {
   const struct settings *settings;
   struct diagnostics *diagnostics;
   const struct target *target;
-  const kernel_list *listed; // see codegen_request.kernels
+  const kernel_list *listed;            // see codegen_request.kernels
+  const kernel_list *(*describe)(void); // see codegen_request.describe
   struct attempt attempt;
   double started; // in milliseconds
 

@@ -34,6 +34,7 @@ static struct build *attempt_build(const struct codegen_request *request,
                           .diagnostics = &job->outcome.diagnostics,
                           .target = target,
                           .listed = request->kernels,
+                          .describe = request->describe,
                           .attempt = attempt,
                           .started = milliseconds()};
   run_guarded(build, run_stages, request);

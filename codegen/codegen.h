@@ -9,6 +9,8 @@ struct codegen_request {
   // while code generation goes on.
   void (*parsed)(void *user, const parsed_list *sources);
   void *user;
+  // Waits for libclang's descriptions of those inputs. Null if it found an error.
+  const kernel_list *(*describe)(void);
   // The kernels of the C inputs. Without this list, they are the functions that the front end took
   // the attribute off.
   const kernel_list *kernels;

@@ -52,6 +52,7 @@ static const struct pass {
     // Normalize.
     {"spaces", place_variables},
     {"signatures", normalize_signatures},
+    {"bind", bind_parameters},
     {"kernel-parameters", place_kernel_parameters},
     {"conventions", set_conventions},
     // Optimize, with the library linked in once constants have been folded.
@@ -67,6 +68,7 @@ static const struct pass {
     // Legalize what the source or the optimizer left.
     {"late-library", link_library},
     {"late-signatures", normalize_signatures},
+    {"record-bindings", record_bindings},
     {"initializers", legalize_initializers},
     {"atomics", legalize_atomics},
     {"hints", drop_hints},

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "support/arena.h"
+#include "support/binding.h"
 
 #include <devk/runtime.h>
 #include <pthread.h>
@@ -43,6 +44,8 @@ struct devk_function {
   const devk_kernel *kernel; // null if the module came without descriptions
   unsigned max_threads;      // the backend may lower this from the device's limit
   size_t static_shared_bytes;
+  struct binding *bindings;
+  size_t binding_count;
   void *state;
   char name[];
 };
@@ -90,6 +93,10 @@ devk_error *no_symbol_error(const char *what, const char *name);
 // device.c: take and release the device's lock. `error` is passed through.
 void device_enter(devk_device *device);
 devk_error *device_leave(devk_device *device, devk_error *error);
+
+// bindings.c: the values that --bind compiled into a kernel. Reading needs the device's lock.
+devk_error *read_bindings(devk_function *function, const char *symbol);
+devk_error *check_bindings(const devk_function *function, const devk_arg *args, size_t count);
 
 // memory.c: the allocation that holds the address or ends at it, or null.
 struct allocation *find_allocation(const devk_device *device, const void *address);

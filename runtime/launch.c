@@ -62,7 +62,8 @@ devk_error *devk_launch(devk_function *function, const devk_shape *shape, const 
     whole.block[axis] += !whole.block[axis];
   }
   devk_error *error = function->kernel ? check_arguments(function->kernel, args, count) : NULL;
-  if (error || (error = check_shape(function, &whole)))
+  if (error || (error = check_bindings(function, args, count)) ||
+      (error = check_shape(function, &whole)))
     return error;
   devk_device *device = function->module->device;
   device_enter(device);

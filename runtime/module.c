@@ -37,6 +37,7 @@ static void discard(devk_module *module) {
   while (module->functions) {
     devk_function *function = module->functions;
     module->functions = function->next;
+    free(function->bindings);
     free(function);
   }
   arena_free(&module->arena);
@@ -148,12 +149,14 @@ static devk_error *add_function(devk_module *module, const char *name, devk_func
                               .kernel = kernel,
                               .max_threads = module->device->info.max_threads};
   memcpy(function->name, name, name_size);
-  devk_error *error =
-      module->device->backend->find_function(function, kernel ? kernel->symbol : name);
-  if (error)
-    free(function);
-  else
+  const char *symbol = kernel ? kernel->symbol : name;
+  devk_error *error = read_bindings(function, symbol);
+  if (!error && !(error = module->device->backend->find_function(function, symbol))) {
     *out = module->functions = function;
+    return NULL;
+  }
+  free(function->bindings);
+  free(function);
   return error;
 }
 

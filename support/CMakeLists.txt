@@ -2,6 +2,7 @@ add_library(devk_support STATIC
   arena.c
   diagnostics.c
   digest.c
+  element.c
   file.c
   kernel.c
   lookups.c

@@ -14,7 +14,7 @@ struct settings {
   const char *features;      // from --arch, as LLVM spells them: "-xnack"
   string_list source_flags;  // change what the source means: -I, -D, -std= and the like
   string_list warning_flags; // -W and -w
-  string_list print_after;
+  string_list print_after, binds;
   unsigned optimization, jobs, max_registers, time_limit, memory_limit;
   bool debug, line_tables, fast_math, keep_all, time_passes, verify_passes, no_cache;
   bool check;

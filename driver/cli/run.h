@@ -3,15 +3,11 @@
 #pragma once
 
 #include "driver/cli/cli.h"
+#include "support/element.h"
 
 #include <devk/runtime.h>
 
 enum { MOST_DIMENSIONS = 64 };
-
-struct element {
-  devk_kind kind; // never DEVK_KIND_POINTER
-  size_t size;
-};
 
 // One argument on the host: a scalar's value, or what a pointer points to.
 struct array {
@@ -70,12 +66,6 @@ int write_outputs(const struct run *run);
 // run_guard.c: until it is lowered, a fault or a hang ends the process with a message.
 void raise_guard(const struct run *run);
 void lower_guard(void);
-
-// run_numbers.c. Parsing returns null, or what is wrong with the text.
-const char *parse_element(struct element element, const char *text, void *to);
-void store_real(struct element element, double value, void *to);
-double load_real(struct element element, const void *from);
-void print_element(struct arena *arena, struct text *out, struct element element, const void *from);
 
 // run_npy.c
 bool is_npy(struct text file);

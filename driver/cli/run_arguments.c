@@ -15,31 +15,26 @@ static const char *parameter_name(const struct run *run, const devk_param *param
                       : arena_format(run->arena, "%td", param - run->kernel->params + 1);
 }
 
-const devk_param *find_parameter(const struct run *run, const char *name) {
-  const devk_kernel *kernel = run->kernel;
-  struct text names = {.data = ""};
+static const devk_param *named_parameter(const struct run *run, const char *name) {
   name = arena_copy(run->arena, name, strcspn(name, "="));
-  for (size_t i = 0; i < kernel->param_count; i++) {
-    const char *own = parameter_name(run, &kernel->params[i]);
-    if (equals(own, name) || equals(arena_format(run->arena, "%zu", i + 1), name))
-      return &kernel->params[i];
-    text_printf(run->arena, &names, " %s", own);
-  }
-  fail(DEVK_USAGE, "kernel '%s' has no parameter '%s'; it has:%s", kernel->name, name,
-       names.size ? names.data : " none");
+  for (size_t i = 0; i < run->kernel->param_count; i++)
+    if (equals(parameter_name(run, &run->kernel->params[i]), name) ||
+        equals(arena_format(run->arena, "%zu", i + 1), name))
+      return &run->kernel->params[i];
   return NULL;
 }
 
-// What has no size, such as void, is taken as bytes.
-static struct element element_of(const devk_param *param) {
-  struct element element = param->kind == DEVK_KIND_POINTER
-                               ? (struct element){param->element_kind, param->element_size}
-                               : (struct element){param->kind, param->size};
-  if (element.kind == DEVK_KIND_POINTER || !element.size)
-    return (struct element){DEVK_KIND_UNSIGNED, element.size ? element.size : 1};
-  if (element.size > (element.kind == DEVK_KIND_FLOAT ? sizeof(double) : sizeof(__int128)))
-    element.kind = DEVK_KIND_BYTES;
-  return element;
+const devk_param *find_parameter(const struct run *run, const char *name) {
+  const devk_kernel *kernel = run->kernel;
+  const devk_param *param = named_parameter(run, name);
+  if (param)
+    return param;
+  struct text names = {.data = ""};
+  for (size_t i = 0; i < kernel->param_count; i++)
+    text_printf(run->arena, &names, " %s", parameter_name(run, &kernel->params[i]));
+  fail(DEVK_USAGE, "kernel '%s' has no parameter '%.*s'; it has:%s", kernel->name,
+       (int)strcspn(name, "="), name, names.size ? names.data : " none");
+  return NULL;
 }
 
 // A run holds three copies: before, on the device, and after.
@@ -180,18 +175,10 @@ static const char *make_array(const struct run *run, const devk_param *param, co
   return make_list(arena, array, value);
 }
 
-// A _BitInt is narrower than the bytes that hold it.
 static const char *check_width(const devk_param *param, const struct array *array) {
-  const char *type = strstr(param->type, "_BitInt(");
-  long bits = type ? strtol(type + strlen("_BitInt("), NULL, 10) : 0;
-  if (bits < 1 || bits > 53 || array->element.kind == DEVK_KIND_BYTES)
-    return NULL;
-  double limit = (double)((uint64_t)1 << (bits - (array->element.kind == DEVK_KIND_SIGNED)));
-  for (size_t i = 0; i < array->count; i++) {
-    double value = load_real(array->element, element_at(array, i));
-    if (value >= limit || value < -limit)
+  for (size_t i = 0; strstr(param->type, "_BitInt(") && i < array->count; i++)
+    if (!fits_width(param, element_at(array, i)))
       return "a value is out of range";
-  }
   return NULL;
 }
 
@@ -238,11 +225,30 @@ static int check_outputs(const struct run *run) {
   return DEVK_OK;
 }
 
+// A bound parameter needs no value of its own. The last --bind wins, as it does in the compiler.
+static int read_bound_values(struct run *run) {
+  const string_list *options = &run->request->invocation.options;
+  const char *prefix = arena_format(run->arena, "%s.", run->kernel->name);
+  for (size_t at = options->count; at--;) {
+    const char *word = options->items[at];
+    if (starts_with(word, "--bind="))
+      word += strlen("--bind=");
+    else if (!at || !equals(options->items[at - 1], "--bind"))
+      continue;
+    word += starts_with(word, prefix) ? strlen(prefix) : 0;
+    const devk_param *param = named_parameter(run, word);
+    if (param && param->kind != DEVK_KIND_POINTER &&
+        !run->before[param - run->kernel->params].element.size && read_value(run, word))
+      return DEVK_USAGE;
+  }
+  return DEVK_OK;
+}
+
 int read_arguments(struct run *run) {
   run->before = NEW(run->arena, struct array, run->kernel->param_count);
   EACH(word, run->request->values) {
     if (read_value(run, *word))
       return DEVK_USAGE;
   }
-  return check_complete(run) ? DEVK_USAGE : check_outputs(run);
+  return read_bound_values(run) || check_complete(run) ? DEVK_USAGE : check_outputs(run);
 }

@@ -54,6 +54,11 @@ void finder_start(const parsed_list *sources, bool color, bool wants_types) {
   task_start(&finder.task, search, NULL);
 }
 
+const kernel_list *finder_wait(void) {
+  task_wait(&finder.task);
+  return finder.diagnostics.status == DEVK_OK ? &finder.kernels : NULL;
+}
+
 const kernel_list *finder_finish(struct outcome *outcome) {
   if (!finder.sources)
     return NULL;

@@ -43,11 +43,13 @@ static void remove_repeats(struct arena *arena, string_list *paths) {
 
 static void compile(struct job *job) {
   struct outcome *outcome = &job->outcome;
-  codegen_compile(&(struct codegen_request){.job = job, .parsed = on_parsed, .user = job});
+  codegen_compile(&(struct codegen_request){
+      .job = job, .parsed = on_parsed, .user = job, .describe = finder_wait});
   const kernel_list *listed = finder_finish(outcome);
   if (listed && outcome->diagnostics.status == DEVK_OK &&
       !adopt_descriptions(&outcome->kernels, listed)) {
-    codegen_compile(&(struct codegen_request){.job = job, .kernels = listed});
+    codegen_compile(
+        &(struct codegen_request){.job = job, .describe = finder_wait, .kernels = listed});
     if (outcome->diagnostics.status == DEVK_OK && !adopt_descriptions(&outcome->kernels, listed))
       report_failure(&outcome->diagnostics, DEVK_FAULT,
                      "libclang and Clang disagree on the kernels");

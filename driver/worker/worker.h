@@ -12,6 +12,8 @@ struct text answer(struct arena *arena, struct request request);
 void finder_load(const char *data_folder);
 const char *finder_module(void);
 void finder_start(const parsed_list *sources, bool color, bool wants_types);
+// The kernels, once the search has ended. Null if it found an error.
+const kernel_list *finder_wait(void);
 // Waits for the search, if one was started. What it returns lives until the next finder_start.
 const kernel_list *finder_finish(struct outcome *outcome);
 

@@ -1,5 +1,5 @@
-// Single elements of any C type, to and from text. The host is little-endian, as every device is.
-#include "driver/cli/run.h"
+// The host is little-endian, as every device is.
+#include "support/element.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -12,6 +12,17 @@
 typedef unsigned __int128 wide;
 
 static const char out_of_range[] = "is out of range";
+
+struct element element_of(const devk_param *param) {
+  struct element element = param->kind == DEVK_KIND_POINTER
+                               ? (struct element){param->element_kind, param->element_size}
+                               : (struct element){param->kind, param->size};
+  if (element.kind == DEVK_KIND_POINTER || !element.size)
+    return (struct element){DEVK_KIND_UNSIGNED, element.size ? element.size : 1};
+  if (element.size > (element.kind == DEVK_KIND_FLOAT ? sizeof(double) : sizeof(__int128)))
+    element.kind = DEVK_KIND_BYTES;
+  return element;
+}
 
 static bool is_real(struct element element) {
   return element.kind == DEVK_KIND_FLOAT || element.kind == DEVK_KIND_BFLOAT;
@@ -105,6 +116,16 @@ const char *parse_element(struct element element, const char *text, void *to) {
   if (element.kind == DEVK_KIND_BYTES)
     return "needs a type that is a number; give zeros:N or @FILE";
   return is_real(element) ? parse_real(element, text, to) : parse_integer(element, text, to);
+}
+
+bool fits_width(const devk_param *param, const void *element) {
+  const char *spelled = strstr(param->type, "_BitInt(");
+  long bits = spelled ? strtol(spelled + strlen("_BitInt("), NULL, 10) : 0;
+  struct element type = element_of(param);
+  if (bits < 1 || bits > 127 || type.kind == DEVK_KIND_BYTES)
+    return true;
+  wide bias = type.kind == DEVK_KIND_SIGNED ? (wide)1 << (bits - 1) : 0;
+  return (load_integer(type, element) + bias) >> bits == 0;
 }
 
 // As few digits as read back to the same value, though never so few as to round a whole number.
