@@ -8,6 +8,7 @@ if(TARGET CUDA::nvrtc)
   # The imported target would also link the driver, which a machine with no GPU lacks.
   add_executable(timer_nvrtc timer.c)
   target_include_directories(timer_nvrtc SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+  target_compile_definitions(timer_nvrtc PRIVATE PEER_LIBC_FLAG="-I${CMAKE_CURRENT_SOURCE_DIR}/peer/libc")
   target_link_libraries(timer_nvrtc PRIVATE ${CUDA_nvrtc_LIBRARY} devk_support)
   set_target_properties(timer_nvrtc PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 endif()

@@ -38,7 +38,8 @@ def many_kernels(folder: Path, count: int) -> Path:
 
 
 def devk_command(file: Path, output: Path | str = os.devnull) -> list[str]:
-    return [DEVK, str(file), "--arch=sm_90", "--no-cache", "-o", str(output)]
+    flags = "--arch=sm_90", "--no-cache", "-idirafter/usr/include"
+    return [DEVK, str(file), *flags, "-o", str(output)]
 
 
 def nvcc_command(file: Path, output: Path | str = os.devnull) -> list[str]:

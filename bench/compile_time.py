@@ -46,7 +46,7 @@ def clang_command(file: Path) -> list[str]:
     """Clang's CUDA mode with the least header that the corpus needs; it links libdevice."""
     flags = "-x cuda --cuda-device-only --cuda-gpu-arch=sm_90 -nocudainc -O3 -S -w".split()
     toolkit = Path(str(NVCC)).resolve().parents[1]
-    header = ["-include", str(BENCH / "clang_peer.h")]
+    header = ["-include", str(BENCH / "peer/clang.h"), f"-I{BENCH}/peer/libc"]
     return ["clang-22", *flags, f"--cuda-path={toolkit}", *header, str(file), "-o", os.devnull]
 
 

@@ -10,7 +10,7 @@
 #include <devk/devk.h>
 
 static bool compile(const char *name, struct text source) {
-  static const char *const options[] = {"--arch=sm_90", "--no-cache"};
+  static const char *const options[] = {"--arch=sm_90", "--no-cache", "-idirafter/usr/include"};
   static devk_compiler *compiler;
   compiler = compiler ? compiler : devk_compiler_create();
   devk_result *result = devk_compile(compiler, &(devk_source){name, source.data, source.size}, 1,
@@ -24,7 +24,8 @@ static bool compile(const char *name, struct text source) {
 #include <nvrtc.h>
 
 static bool compile(const char *name, struct text source) {
-  static const char *const options[] = {"--gpu-architecture=compute_90", "--minimal"};
+  static const char *const options[] = {"--gpu-architecture=compute_90", "--minimal",
+                                        PEER_LIBC_FLAG, "-I/usr/include"};
   nvrtcProgram program;
   size_t size = 0;
   nvrtcCreateProgram(&program, source.data, name, 0, NULL, NULL);

@@ -15,13 +15,23 @@
 #define BINARY(type, name)                                                                         \
   extern "C" __device__ type __nv_##name(type, type);                                              \
   PEER type name(type x, type y) { return __nv_##name(x, y); }
-UNARY(float, expf)
-UNARY(float, logf)
-UNARY(float, tanhf) UNARY(float, erff) UNARY(float, sinf) UNARY(float, cosf) UNARY(float, sqrtf)
-    UNARY(float, rsqrtf) UNARY(float, fabsf) UNARY(double, exp) UNARY(double, log)
-        UNARY(double, sqrt) BINARY(float, fmaxf) BINARY(float, fminf) BINARY(float, powf)
+UNARY(float, expf);
+UNARY(float, logf);
+UNARY(float, tanhf);
+UNARY(float, erff);
+UNARY(float, sinf);
+UNARY(float, cosf);
+UNARY(float, sqrtf);
+UNARY(float, rsqrtf);
+UNARY(float, fabsf);
+UNARY(double, exp);
+UNARY(double, log);
+UNARY(double, sqrt);
+BINARY(float, fmaxf);
+BINARY(float, fminf);
+BINARY(float, powf);
 
-            PEER float __shfl_xor_sync(unsigned mask, float value, int lanes) {
+PEER float __shfl_xor_sync(unsigned mask, float value, int lanes) {
   return __nvvm_shfl_sync_bfly_f32(mask, value, lanes, 31);
 }
 PEER float __shfl_down_sync(unsigned mask, float value, int lanes) {
