@@ -52,15 +52,23 @@ def outcome(case, target, options, scratch):
         return "failed"
 
 
-def run_seed(kind, seed, options, scratch):
+def write_case(kind, seed, scratch):
+    """None if the host has no result for it."""
     source = csmith(seed, scratch) if kind == "csmith" else layouts.program(seed)
     checksum = host_checksum(source, scratch)
     if checksum is None:
-        yield "host", "left out"
-        return
+        return None
     path = scratch / f"{kind}_{seed}.c"
     flags = f"-w -I{HERE} -idirafter /usr/include"
     path.write_text(f"// expect: {checksum}\n// flags: {flags}\n// may-refuse: spirv\n{source}")
+    return path
+
+
+def run_seed(kind, seed, options, scratch):
+    path = write_case(kind, seed, scratch)
+    if not path:
+        yield "host", "left out"
+        return
     for target in options.target or ARCH:
         for options.level in "03":
             yield target, outcome(Case(path), target, options, scratch)

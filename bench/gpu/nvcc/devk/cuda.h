@@ -1,0 +1,1 @@
+// nvcc needs nothing in place of this header.
