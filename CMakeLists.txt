@@ -22,6 +22,7 @@ add_compile_definitions(_GNU_SOURCE DEVK_VERSION="${PROJECT_VERSION}")
 add_compile_options(-Wall -Wextra $<$<BOOL:${DEVK_WERROR}>:-Werror>)
 
 include(cmake/Dependencies.cmake)
+include(cmake/Sanitizers.cmake)
 
 add_subdirectory(support)
 add_subdirectory(attr)

@@ -86,6 +86,11 @@ string_list source_flags(struct build *build, const char *language);
 void add_frontend_flags(struct build *build, string_list *flags);
 void print_editor_flags(struct build *build);
 
+// input_checks.c: each reports what it finds. The last then abandons the build.
+bool check_is_text(struct build *build, devk_source *source);
+bool check_ir_brackets(struct build *build, devk_source source);
+void check_progress(struct build *build, size_t macro_steps, struct place place);
+
 // header_parts.c: adds flags that switch off the parts of the headers that `text` cannot name.
 void omit_header_parts(struct build *build, const char *text, string_list *flags);
 
@@ -103,6 +108,8 @@ void link_shared_object(struct build *build, struct text object, const char *fla
 // guard.c: runs `work` with a fresh LLVM context in the build, and catches LLVM's errors.
 void run_guarded(struct build *build, void (*work)(struct build *, const void *),
                  const void *argument);
+// Leaves the work of the innermost run_guarded at once. The worker is spent afterwards.
+_Noreturn void abandon_build(void);
 
 // parts.c: if the kernels fall into independent parts, finishes the build on several threads.
 void build_in_parts(struct build *build);

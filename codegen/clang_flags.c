@@ -66,7 +66,7 @@ string_list source_flags(struct build *build, const char *language) {
   add(build, &flags,
       "-std=gnu23 -D__DEVK__=1 -fgnuc-version=4.2.1 -fconvergent-functions "
       "-fexperimental-max-bitint-width=1024 -nostdsysteminc -nobuiltininc "
-      "-D__DEVK_DECLARES_ON_USE");
+      "-disable-pragma-debug-crash -D__DEVK_DECLARES_ON_USE");
   add(build, &flags, arena_format(build->arena, "-O%u", build->settings->optimization));
   add_pair(build, &flags, "-internal-isystem", device_headers(build));
   add_pair(build, &flags, "-internal-isystem", DEVK_CLANG_RESOURCES "/include");

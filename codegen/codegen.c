@@ -98,7 +98,10 @@ void codegen_compile(const struct codegen_request *request) {
   if (!target)
     return;
   struct build *build = build_until_settled(*request, target);
-  if (build->llvm_error)
+  if (job->reading)
+    report(build->diagnostics, DEVK_ERROR, (struct place){.file = job->reading}, "invalid IR: %s",
+           build->llvm_error);
+  else if (build->llvm_error)
     report_failure(build->diagnostics, DEVK_FAULT, "LLVM failed: %s", build->llvm_error);
   job->outcome.kernels.count = job->outcome.footprints.count = 0;
   EACH(entry, build->entries) {

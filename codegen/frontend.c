@@ -85,6 +85,11 @@ static void on_builtin_macro(void *user, const char *name) {
   job->lookups.unrepeatable |= has_word("__TIME__ __DATE__ __TIMESTAMP__", name);
 }
 
+static void on_progress(void *user, size_t macro_steps, struct bridge_place place) {
+  check_progress(((struct frontend *)user)->build, macro_steps,
+                 (struct place){place.file, place.line, place.column});
+}
+
 static void on_preprocessed(void *user, const char *text, size_t size) {
   struct build *build = ((struct frontend *)user)->build;
   text_append(build->arena, &build->job->outcome.code, text, size);
@@ -157,6 +162,7 @@ static LLVMModuleRef run_clang(struct frontend *frontend, bool is_cuda) {
       .read = on_read,
       .looking = on_looking,
       .expanded = on_builtin_macro,
+      .progressed = on_progress,
       .edit = is_cuda ? on_cuda_header : NULL,
       .preprocessed = on_preprocessed,
   });
@@ -204,19 +210,8 @@ static void set_dropped_apart(struct frontend *frontend, LLVMModuleRef module) {
   }
 }
 
-static bool check_is_text(struct build *build, devk_source source) {
-  if (!memchr(source.text, 0, source.size))
-    return true;
-  bool utf16 = starts_with(source.text, "\xff\xfe") || starts_with(source.text, "\xfe\xff");
-  report(build->diagnostics, DEVK_ERROR, (struct place){source.name, 1, 1}, "%s",
-         utf16 ? "the file is UTF-16; save it as UTF-8" : "the file is binary, not C source text");
-  return false;
-}
-
 LLVMModuleRef load_c(struct build *build, devk_source source, const char *language) {
-  // A caller may have counted a string's terminator, as sizeof does.
-  source.size -= source.size && !source.text[source.size - 1];
-  if (!check_is_text(build, source))
+  if (!check_is_text(build, &source))
     return NULL;
   bool is_cuda = equals(language, "cu");
   const char *edited =

@@ -1,6 +1,8 @@
 // Gives a build its LLVM context, and keeps LLVM's errors from ending the process.
+#include "codegen/bridge/bridge.h"
 #include "codegen/build.h"
 
+#include <errno.h>
 #include <llvm-c/ErrorHandling.h>
 #include <stdlib.h>
 
@@ -17,12 +19,16 @@ static void note_llvm_error(struct build *build, const char *message) {
     build->llvm_error = arena_string(build->arena, message);
 }
 
+_Noreturn void abandon_build(void) {
+  innermost->build->job->outcome.worker_spent = true;
+  longjmp(innermost->resume, 1);
+}
+
 static void on_fatal_error(const char *message) {
   if (!innermost)
     abort();
   note_llvm_error(innermost->build, message);
-  innermost->build->job->outcome.worker_spent = true;
-  longjmp(innermost->resume, 1);
+  abandon_build();
 }
 
 static void on_diagnostic(LLVMDiagnosticInfoRef info, void *build) {
@@ -33,7 +39,15 @@ static void on_diagnostic(LLVMDiagnosticInfoRef info, void *build) {
   LLVMDisposeMessage(message);
 }
 
+// This is how an arena ends too, and how the worker tells the cause.
+static void on_no_memory(void *user, const char *reason, bool is_crash) {
+  (void)user, (void)reason, (void)is_crash;
+  errno = ENOMEM;
+  abort();
+}
+
 void codegen_initialize(void) {
+  bridge_on_no_memory(on_no_memory);
   machine_initialize();
   LLVMInstallFatalErrorHandler(on_fatal_error);
 }

@@ -45,6 +45,8 @@ static LLVMModuleRef parse(struct reader *reader, devk_source source) {
   LLVMContextSetDiscardValueNames(build->context, false);
   if (starts_with(source.text, "BC") || starts_with(source.text, "\xde\xc0\x17\x0b"))
     return parse_bitcode(build, source);
+  if (!check_is_text(build, &source) || !check_ir_brackets(build, source))
+    return NULL;
   size_t mark = starts_with(source.text, "\xef\xbb\xbf") ? 3 : 0;
   char *layout = LLVMCopyStringRepOfTargetData(build->layout);
   LLVMModuleRef module = bridge_parse_assembly(
@@ -204,12 +206,16 @@ static void settle_debug_info(struct reader *reader, LLVMModuleRef module) {
 
 LLVMModuleRef load_ir(struct build *build, devk_source source) {
   struct reader reader = {.build = build, .file = source.name};
+  struct map spellings = {0};
+  build->job->reading = source.name;
   LLVMModuleRef module = parse(&reader, source);
-  if (!module)
-    return NULL;
-  struct map spellings = take_conventions(build, module);
-  settle_debug_info(&reader, module);
-  if (!verify(&reader, module) || !retarget(build, module, source.name, &reader.places))
+  if (module) {
+    spellings = take_conventions(build, module);
+    settle_debug_info(&reader, module);
+  }
+  bool is_valid = module && verify(&reader, module);
+  build->job->reading = NULL;
+  if (!is_valid || !retarget(build, module, source.name, &reader.places))
     return NULL;
   EACH_FUNCTION(function, module) {
     const char *spelling = map_get(&spellings, function);

@@ -23,13 +23,25 @@ struct worker {
   int socket;
 };
 
-// Returns the wait status, or 0 if the host has taken it. A forked child only lets go of its copy.
+// Returns the wait status, or 0 if the host has taken it. A stopped worker cannot end by itself.
+static int await_end(pid_t process) {
+  for (int status;;) {
+    pid_t changed = waitpid(process, &status, WUNTRACED);
+    if (changed < 0 && errno != EINTR)
+      return 0;
+    if (changed > 0 && !WIFSTOPPED(status))
+      return status;
+    if (changed > 0)
+      kill(process, SIGKILL);
+  }
+}
+
+// A forked child only lets go of its copy.
 static int retire(struct worker *worker) {
   int status = 0;
   if (worker->owner == getpid()) {
     shutdown(worker->socket, SHUT_RDWR);
-    while (waitpid(worker->process, &status, 0) < 0 && errno == EINTR)
-      continue;
+    status = await_end(worker->process);
   }
   close(worker->socket);
   free(worker);
@@ -65,6 +77,14 @@ static int spawn(const char *path, int socket, pid_t *process) {
   return error;
 }
 
+// A host that has closed a standard stream may still print to it.
+static int above_streams(int socket) {
+  int moved = socket > STDERR_FILENO ? -1 : fcntl(socket, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+  if (moved >= 0)
+    close(socket);
+  return moved >= 0 ? moved : socket;
+}
+
 // On failure errno says why.
 static struct worker *start(const char *path) {
   int sockets[2];
@@ -80,7 +100,7 @@ static struct worker *start(const char *path) {
     return NULL;
   }
   worker->owner = getpid();
-  worker->socket = sockets[0];
+  worker->socket = above_streams(sockets[0]);
   return worker;
 }
 
@@ -141,9 +161,6 @@ static void report_death(struct diagnostics *out, int status) {
   const char *how = WIFSIGNALED(status) ? sigdescr_np(WTERMSIG(status)) : NULL;
   report_failure(out, DEVK_FAULT, "the compiler's worker process ended unexpectedly%s%s",
                  how ? ": " : "", how ? how : "");
-  report(out, DEVK_NOTE, (struct place){0},
-         "unless it was killed, this is a fault in devk; the same options and the output of -E "
-         "reproduce it, and DEVK_WORKER_STDERR=1 shows what the worker printed");
 }
 
 void pool_run(struct pool *pool, const char *data_folder, struct text request,

@@ -78,6 +78,12 @@ static void obtain(devk_compiler *compiler, struct request request, const struct
   pool_run(&compiler->pool, arena_format(arena, "%s/devk", folder_of(arena, compiler->library)),
            encode_request(arena, request), settings, &result->outcome);
   cache_keep(arena, key, result->outcome);
+  if (result->outcome.diagnostics.status == DEVK_FAULT)
+    report(
+        &result->outcome.diagnostics, DEVK_NOTE, (struct place){0},
+        "unless the worker was killed or 'devk doctor' finds a problem, this is a fault in devk; "
+        "the same options and the output of -E reproduce it, and DEVK_WORKER_STDERR=1 shows "
+        "what the worker printed");
 }
 
 static void compile(devk_compiler *compiler, struct request request, const devk_source *sources,

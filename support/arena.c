@@ -1,5 +1,6 @@
 #include "support/arena.h"
 
+#include <errno.h>
 #include <stdalign.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -16,6 +17,7 @@ struct arena_block {
 static _Noreturn void fail(struct arena *arena) {
   if (arena->out_of_memory)
     longjmp(*arena->out_of_memory, 1);
+  errno = ENOMEM;
   abort();
 }
 
@@ -31,6 +33,11 @@ static char *add_block(struct arena *arena, size_t size) {
 void *arena_alloc(struct arena *arena, size_t count, size_t size) {
   if (__builtin_mul_overflow(count, size, &size) || size > SIZE_MAX / 2)
     fail(arena);
+#ifdef DEVK_SANITIZED
+  // A sanitizer sees an overrun only at the end of a block.
+  if (!arena->room)
+    return add_block(arena, size);
+#endif
   size = (size + alignof(max_align_t)) & -alignof(max_align_t);
   if (size > BLOCK_SIZE / 4)
     return add_block(arena, size);

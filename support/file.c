@@ -6,6 +6,8 @@
 #include <limits.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/random.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -62,10 +64,14 @@ static bool open_and_write(const char *path, int flags, unsigned mode, const voi
   return descriptor >= 0 && close_after(descriptor, write_descriptor(descriptor, bytes, size));
 }
 
+static bool names_descriptor(const char *path) {
+  return starts_with(path, "/dev/fd/") || starts_with(path, "/proc/self/fd/");
+}
+
 // Renaming onto a link would replace the link, not the file that it names.
 static const char *follow_links(struct arena *arena, const char *path) {
   char target[PATH_MAX];
-  for (int hops = 0; hops < 40; hops++) {
+  for (int hops = 0; hops < 40 && !names_descriptor(path); hops++) {
     ssize_t length = readlink(path, target, sizeof target);
     if (length < 0)
       break;
@@ -104,9 +110,12 @@ bool replace_file(struct arena *arena, const char *path, unsigned mode, const vo
 
 bool write_file(struct arena *arena, const char *path, const void *bytes, size_t size) {
   struct stat status;
-  if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+  path = follow_links(arena, path);
+  if (names_descriptor(path) && stat(path, &status) == 0)
+    return write_descriptor((int)strtol(strrchr(path, '/') + 1, NULL, 10), bytes, size);
+  if (stat(path, &status) == 0 ? !S_ISREG(status.st_mode) : errno == ELOOP)
     return open_and_write(path, 0, 0, bytes, size);
-  return replace_file(arena, follow_links(arena, path), 0666, bytes, size);
+  return replace_file(arena, path, 0666, bytes, size);
 }
 
 const char *folder_of(struct arena *arena, const char *path) {

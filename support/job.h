@@ -47,6 +47,7 @@ struct job {
   struct settings settings;
   source_list inputs;
   source_list headers; // in memory
+  const char *reading; // the IR input that LLVM is reading, and is to blame if it gives up
   struct lookups lookups;
   struct outcome outcome;
 };

@@ -3,6 +3,7 @@
 
 #include <semaphore.h>
 #include <stdbool.h>
+#include <stddef.h>
 
 // All zeros is a thread that has not started. It must live as long as the process.
 struct task {
@@ -15,5 +16,9 @@ struct task {
 // Waits for the function before it, if any. If no thread can be made, the call runs it at once.
 void task_start(struct task *task, void (*function)(void *), void *argument);
 void task_wait(struct task *task);
+// These two ask about the calling thread's stack, and give 0 if the thread is no task's. A signal
+// handler has a stack of its own there.
+size_t task_stack_used(void);
+bool task_overflowed_at(const void *address);
 // `jobs` is the value of -j, or 0 for all the cores that this process may use.
 unsigned thread_limit(unsigned jobs);

@@ -38,7 +38,8 @@ function(devk_unit_test name)
   set_tests_properties(unit.${name} PROPERTIES ENVIRONMENT CK_DEFAULT_TIMEOUT=120)
 endfunction()
 
-devk_unit_test(library devk)
+devk_unit_test(library devk ${CMAKE_DL_LIBS})
+target_compile_definitions(test_library PRIVATE SHARED_LLVM="$<TARGET_FILE:LLVM>")
 devk_unit_test(cache devk)
 devk_unit_test(passes devk_codegen devk_llvm_headers)
 target_compile_definitions(test_passes PRIVATE DATA_FOLDER="${DEVK_DATA_DIR}")
@@ -53,3 +54,10 @@ foreach(script IN LISTS scripts)
 endforeach()
 
 add_subdirectory(device)
+if(DEVK_SANITIZE MATCHES address)
+  add_subdirectory(fuzz)
+endif()
+
+# What scripts/sanitize picks. The first build or package devk anew, or test only arithmetic.
+set_property(TEST cli.install cli.packages APPEND PROPERTY LABELS unsanitized)
+set_property(TEST unit.library unit.cache cli.parts cli.toolkit APPEND PROPERTY LABELS threads)

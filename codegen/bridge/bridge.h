@@ -50,6 +50,8 @@ struct bridge_clang {
   // Called before any path is opened or examined, whether or not it exists.
   void (*looking)(void *user, const char *path);
   void (*expanded)(void *user, const char *builtin_macro);
+  // Called now and then, with the tokens and expansions that the macro at `place` has cost so far.
+  void (*progressed)(void *user, size_t macro_steps, struct bridge_place place);
   // May be null. Returns a text of the same size to use in place of an included file's, or null.
   const char *(*edit)(void *user, const char *path, const char *text, size_t size);
   void (*preprocessed)(void *user, const char *text, size_t size);
@@ -117,6 +119,8 @@ void bridge_each_post_dominator(LLVMValueRef function,
                                 void *user);
 // Sends each value that no longer dominates all its uses through a stack slot.
 void bridge_repair_dominance(LLVMValueRef function);
+// Has `handler` called when an allocation of LLVM's or of C++'s fails. It must not return.
+void bridge_on_no_memory(void (*handler)(void *, const char *, bool));
 // Replaces invalid UTF-8. The caller frees the result.
 char *bridge_valid_utf8(const char *text);
 

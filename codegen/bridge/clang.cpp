@@ -2,6 +2,7 @@
 // that a body with a deferred error can be left out.
 #include "codegen/bridge/abi.hpp"
 #include "codegen/bridge/marks.hpp"
+#include "codegen/bridge/tokens.hpp"
 
 #include <clang/AST/Attr.h>
 #include <clang/AST/GlobalDecl.h>
@@ -16,14 +17,9 @@
 #include <llvm/IR/Module.h>
 
 using namespace clang;
+using devk::placeOf;
 
 namespace {
-
-bridge_place placeOf(const SourceManager &sources, SourceLocation location) {
-  PresumedLoc place = sources.getPresumedLoc(location);
-  return place.isValid() ? bridge_place{place.getFilename(), place.getLine(), place.getColumn()}
-                         : bridge_place{};
-}
 
 struct Reporter : DiagnosticConsumer {
   Reporter(CompilerInstance &clang, const bridge_clang &request)
@@ -197,33 +193,20 @@ struct Parse : ASTFrontendAction {
 };
 
 struct Preprocess : PreprocessorFrontendAction {
+  explicit Preprocess(const bridge_clang &request) : request(request) {}
   void ExecuteAction() override {
     llvm::raw_string_ostream stream(text);
     CompilerInstance &clang = getCompilerInstance();
     clang.getPreprocessorOutputOpts().ShowCPP = true;
+    devk::watchTokens(clang.getPreprocessor(), request, [](Token &) {});
     DoPrintPreprocessedInput(clang.getPreprocessor(), &stream, clang.getPreprocessorOutputOpts());
   }
+  const bridge_clang &request;
   std::string text;
 };
 
-struct Macros : PPCallbacks {
-  explicit Macros(const bridge_clang &request) : request(request) {}
-  void MacroExpands(const Token &name, const MacroDefinition &definition, SourceRange,
-                    const MacroArgs *) override {
-    if (definition.getMacroInfo()->isBuiltinMacro())
-      request.expanded(request.user, name.getIdentifierInfo()->getNameStart());
-  }
-  const bridge_clang &request;
-};
-
 struct Dependencies : DependencyCollector {
-  explicit Dependencies(const bridge_clang &request) : request(request) {}
   bool needSystemDependencies() override { return true; }
-  void attachToPreprocessor(Preprocessor &preprocessor) override {
-    DependencyCollector::attachToPreprocessor(preprocessor);
-    preprocessor.addPPCallbacks(std::make_unique<Macros>(request));
-  }
-  const bridge_clang &request;
 };
 
 struct WatchedDisk : llvm::vfs::ProxyFileSystem {
@@ -268,10 +251,10 @@ LLVMModuleRef bridge_run_clang(const bridge_clang *request) {
   Reporter reporter(clang, *request);
   if (!configure(clang, reporter, *request))
     return nullptr;
-  auto dependencies = std::make_shared<Dependencies>(*request);
+  auto dependencies = std::make_shared<Dependencies>();
   clang.addDependencyCollector(dependencies);
   Parse parse(reporter);
-  Preprocess preprocess;
+  Preprocess preprocess(*request);
   if (request->action != BRIDGE_PREPROCESS)
     clang.ExecuteAction(parse);
   else if (clang.ExecuteAction(preprocess))

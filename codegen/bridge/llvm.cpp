@@ -169,6 +169,11 @@ void bridge_repair_dominance(LLVMValueRef function) {
     DemoteRegToStack(*value);
 }
 
+void bridge_on_no_memory(void (*handler)(void *, const char *, bool)) {
+  install_bad_alloc_error_handler(handler);
+  install_out_of_memory_new_handler();
+}
+
 char *bridge_valid_utf8(const char *text) {
   return strdup(json::isUTF8(text) ? text : json::fixUTF8(text).c_str());
 }

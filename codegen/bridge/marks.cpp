@@ -1,5 +1,7 @@
 #include "codegen/bridge/marks.hpp"
 
+#include "codegen/bridge/tokens.hpp"
+
 #include <clang/AST/Attr.h>
 #include <clang/Sema/ParsedAttr.h>
 
@@ -56,8 +58,7 @@ const ParsedAttrInfoRegistry::Add<SharedAttribute> sharedAttribute("devk_shared"
 devk::Marks::Marks(Preprocessor &preprocessor, const bridge_clang &request)
     : preprocessor(preprocessor), request(request) {
   current = this;
-  // The watcher is handed the parser's own token, so a change to it reaches the parser.
-  preprocessor.setTokenWatcher([this](const Token &token) { watch(const_cast<Token &>(token)); });
+  watchTokens(preprocessor, request, [this](Token &token) { watch(token); });
 }
 
 void devk::Marks::rename(Token &token, const char *spelling) {

@@ -6,6 +6,7 @@ static const size_t largest_variable = (size_t)1 << 38;
 
 static void check_limit(struct refusals *refusals, LLVMValueRef where, const char *what,
                         size_t size, size_t limit) {
+  limit = limit < largest_variable ? limit : largest_variable;
   if (size > limit)
     refuse(refusals, where, "'%s' needs %zu bytes of %s, but the %s target allows %zu",
            source_name(refusals->build, where), size, what, refusals->build->target->name, limit);

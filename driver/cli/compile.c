@@ -82,6 +82,8 @@ static int write_results(const struct invocation *invocation, const devk_result 
   if (is_input(result, output) || (depfile && is_input(result, depfile)))
     return fail(DEVK_REFUSED, "'%s' is an input, so it cannot also be an output",
                 is_input(result, output) ? output : depfile);
+  if (equals(depfile, output) && !equals(output, "-") && !starts_with(output, "/dev/"))
+    return fail(DEVK_USAGE, "'%s' cannot be both the output and the depfile", output);
   int status = depfile ? write_depfile(invocation, result, depfile, output) : DEVK_OK;
   if (status != DEVK_OK || option_value(invocation, "-fsyntax-only"))
     return status;

@@ -82,7 +82,7 @@ int main(int count, char **arguments) {
   struct arena arena = {0};
   int status = dispatch(&arena, arguments + (count > 0));
   arena_free(&arena);
-  if (fflush(stdout) != 0 && status == DEVK_OK)
+  if ((fflush(stdout) != 0 || ferror(stdout)) && status == DEVK_OK)
     return fail(DEVK_REFUSED, "cannot write to standard output: %m");
   return status;
 }

@@ -12,8 +12,6 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-enum { SOCKET = STDIN_FILENO };
-
 static const char *data_folder;
 // The files that this process is made of, as they were when it started: it may outlive an upgrade.
 static struct lookups programs = {.wanted = true};
@@ -46,11 +44,13 @@ struct text answer(struct arena *arena, struct request request) {
                     .inputs = request.inputs,
                     .headers = request.headers,
                     .outcome.diagnostics.arena = arena};
+  const struct job *outer = speak_for(&job);
   if (chdir(request.folder) != 0)
     report_failure(&job.outcome.diagnostics, DEVK_REFUSED, "cannot enter '%s': %m", request.folder);
   else if (parse_options(request.options.items, request.options.count, &job.settings,
                          &job.outcome.diagnostics))
     run_job(&job, &request);
+  speak_for(outer);
   EACH(program, programs.list) {
     PUSH(arena, &job.outcome.lookups, *program);
   }
@@ -63,8 +63,9 @@ static void serve(void *unused) {
   struct arena arena = {0};
   struct text message;
   struct request request;
-  while (receive_message(&arena, SOCKET, &message) && decode_request(&arena, message, &request) &&
-         send_message(SOCKET, answer(&arena, request)))
+  while (receive_message(&arena, WORKER_SOCKET, &message) &&
+         decode_request(&arena, message, &request) &&
+         send_message(WORKER_SOCKET, answer(&arena, request)))
     arena_free(&arena);
   _exit(EXIT_SUCCESS);
 }
@@ -73,8 +74,9 @@ static void serve(void *unused) {
 int main(void) {
   static struct task server;
   setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+  prepare_last_words();
   task_start(&server, serve, NULL);
-  while (poll(&(struct pollfd){.fd = SOCKET, .events = POLLRDHUP}, 1, -1) <= 0)
+  while (poll(&(struct pollfd){.fd = WORKER_SOCKET, .events = POLLRDHUP}, 1, -1) <= 0)
     continue;
   _exit(EXIT_SUCCESS);
 }

@@ -5,6 +5,8 @@
 
 #include <jansson.h>
 
+enum { WORKER_SOCKET = 0 };
+
 // main.c: carries out a request in this process, and returns the encoded outcome.
 struct text answer(struct arena *arena, struct request request);
 
@@ -16,6 +18,11 @@ void finder_start(const parsed_list *sources, bool color, bool wants_types);
 const kernel_list *finder_wait(void);
 // Waits for the search, if one was started. What it returns lives until the next finder_start.
 const kernel_list *finder_finish(struct outcome *outcome);
+
+// last_words.c: answers a crash that the input caused with a refusal.
+void prepare_last_words(void);
+// Sets the job that is running, and returns the one before.
+const struct job *speak_for(const struct job *job);
 
 // job.c
 void run_job(struct job *job, const struct request *request);

@@ -4,12 +4,19 @@ import json
 import os
 import subprocess
 import tempfile
+import time
 import unittest
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 DEVK = os.path.abspath(os.environ.get("DEVK", ROOT / "build/bin/devk"))
 KERNEL = "[[clang::device_kernel]] void k(int *p) { *p = 7; }\n"
+IR = "define ptx_kernel void @k(ptr %p) {\n  store i32 7, ptr %p\n  ret void\n}\n"
+
+
+def bitcode(text):
+    done = subprocess.run(["llvm-as-22"], input=text.encode(), capture_output=True, check=True)
+    return done.stdout
 
 
 class CommandTest(unittest.TestCase):
@@ -33,6 +40,12 @@ class CommandTest(unittest.TestCase):
         )
         self.assertEqual(done.returncode, status, done.stderr)
         return done
+
+    def wait_until(self, condition):
+        deadline = time.monotonic() + 30
+        while not condition():
+            self.assertLess(time.monotonic(), deadline)
+            time.sleep(0.01)
 
     def ptx(self, source, *words, name="k.c"):
         return self.devk(self.write(name, source), *words, "-o", "-").stdout

@@ -161,7 +161,7 @@ class CacheTest(CommandTest):
         command = [common.DEVK, self.write("k.c", KERNEL), "-o", "-"]
         started = [
             subprocess.Popen(command, cwd=self.folder, env=self.env, stdout=subprocess.PIPE)
-            for _ in range(8)
+            for _ in range(32)
         ]
         outputs = {(process.communicate()[0].decode(), process.wait()) for process in started}
         self.assertEqual(outputs, {(self.ptx(KERNEL, "--no-cache"), 0)})

@@ -1,66 +1,52 @@
-"""Files as people save them, and input that is not C at all."""
+"""Files as people save them, and inputs that do not fit the target or each other."""
 
-import subprocess
 import unittest
 
-from common import KERNEL, CommandTest
+from common import IR, KERNEL, CommandTest, bitcode
 
-IR = "define ptx_kernel void @k(ptr %p) {\n  store i32 7, ptr %p\n  ret void\n}\n"
+
+def saved_forms(text, latin1_comment):
+    plain = text.encode()
+    crlf = plain.replace(b"\n", b"\r\n")
+    return crlf, b"\xef\xbb\xbf" + crlf, latin1_comment + plain, plain.rstrip()
 
 
 class Inputs(CommandTest):
-    def bitcode(self):
-        return subprocess.run(
-            ["llvm-as-22"], input=IR.encode(), capture_output=True, check=True
-        ).stdout
-
     def test_ordinary_files_give_the_same_code(self):
         for text, suffix, comment in ((KERNEL, ".c", b"// caf\xe9\n"), (IR, ".ll", b"; caf\xe9\n")):
-            clean, plain = self.ptx(text, name="k" + suffix), text.encode()
-            for variant in (
-                plain.replace(b"\n", b"\r\n"),
-                b"\xef\xbb\xbf" + plain,
-                comment + plain,
-                plain.rstrip(),
-            ):
+            clean = self.ptx(text, name="k" + suffix)
+            for variant in saved_forms(text, comment):
                 self.assertEqual(self.ptx(variant, name="k" + suffix), clean)
             for name in ("a b/$x", "größe", "caf\udce9", "./-dash"):
                 self.assertEqual(self.ptx(text, name=name + suffix), clean)
                 self.assertEqual(self.kernels(text, name=name + suffix)[0]["name"], "k")
 
+    def test_ordinary_headers_give_the_same_code(self):
+        header = 'extern "C" \\\n__global__ void k(int *p) { \\\n*p = 7; } // done\n'
+        codes = set()
+        for variant in header, *saved_forms(header, b"/* caf\xe9 */"):
+            self.write("größe $x/k.h", variant)
+            codes.add(self.ptx("#include <k.h>", "-Igröße $x", name="k.cu"))
+        self.assertEqual(len(codes), 1)
+
+    def test_links_and_a_read_only_folder(self):
+        self.write("real/value.h", KERNEL)
+        self.write("real/source.c", '#include "value.h"\n')
+        (self.folder / "folder").symlink_to("real")
+        (self.folder / "real/link.c").symlink_to("source.c")
+        (self.folder / "real").chmod(0o555)
+        self.addCleanup((self.folder / "real").chmod, 0o755)
+        changed = (self.folder / "real").stat().st_mtime_ns
+        for path, cwd in ("folder/link.c", "."), ("source.c", "folder"):
+            done = self.devk(path, "-o", "-", cwd=self.folder / cwd)
+            self.assertEqual(done.stdout, self.ptx(KERNEL))
+        self.assertEqual((self.folder / "real").stat().st_mtime_ns, changed)
+
     def test_standard_input_and_bitcode(self):
         self.assertEqual(self.devk("-", input=KERNEL).stdout, self.ptx(KERNEL))
+        self.assertEqual(self.devk("/dev/stdin", "-o-", input=KERNEL).stdout, self.ptx(KERNEL))
         self.assertEqual(self.devk("-", "-x", "ir", input=IR).stdout, self.ptx(IR, name="k.ll"))
-        self.assertEqual(self.ptx(self.bitcode(), name="k.bc"), self.ptx(IR, name="k.ll"))
-
-    def test_bad_input_is_refused_with_its_cause(self):
-        for name, content, cause in [
-            ("k.c", bytes(range(256)), "binary"),
-            ("k.c", KERNEL.encode("utf-16"), "UTF-16"),
-            ("k.c", '#include "k.c"\n', "nested too deeply"),
-            ("k.c", "int x = " + "(" * 100_000, "nesting level"),
-            (
-                "k.c",
-                "char big[1L << 40]; __kernel void k(long *p) { big[*p] = 1; }",
-                "1099511627776 bytes",
-            ),
-            (
-                "k.c",
-                "__kernel void k(long *p) { volatile char v[1L << 40]; v[*p] = 1; }",
-                "bytes of stack",
-            ),
-            ("k.c", '__kernel void k(int *p) { asm("" : "=z"(*p)); }', "constraint"),
-            ("k.c", '__kernel void k(int *p) { asm volatile("%0" :: "n"(*p)); }', "constraint"),
-            ("k.cpp", KERNEL, "devk compiles C"),
-            ("k.bc", self.bitcode()[:200], "invalid bitcode"),
-            ("k.ll", "define", "expected"),
-            ("k.ll", IR.replace("store i32 7, ptr %p", "%a = add i32 %a, 1"), "invalid IR"),
-            ("k.ll", 'target datalayout = "E"\n' + IR, "big-endian"),
-            ("k.ll", 'target datalayout = "e-p:32:32"\n' + IR, "64 bits"),
-        ]:
-            self.assertRegex(self.refusal(content, name=name), rf"{name}[:\d]*: error: .*{cause}")
-        self.assertIn("Is a directory", self.devk(self.folder, status=1).stderr)
-        self.assertIn("No such file", self.devk("missing.c", status=1).stderr)
+        self.assertEqual(self.ptx(bitcode(IR), name="k.bc"), self.ptx(IR, name="k.ll"))
 
     def test_limits_of_the_target(self):
         for declaration, cause in [

@@ -5,7 +5,6 @@ import os
 import shutil
 import subprocess
 import sys
-import time
 import unittest
 from pathlib import Path
 
@@ -125,12 +124,6 @@ class ToolkitTest(CommandTest):
         command.wait()
         program = Path("/proc", (self.folder / "pid").read_text().strip(), "exe")
         self.wait_until(lambda: not program.exists())
-
-    def wait_until(self, condition):
-        deadline = time.monotonic() + 30
-        while not condition():
-            self.assertLess(time.monotonic(), deadline)
-            time.sleep(0.01)
 
     def test_wrong_usage(self):
         for output, arch in ("k.ptx", "sm_80,sm_90"), ("k.cubin", "sm_80,sm_90"):

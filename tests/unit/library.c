@@ -2,20 +2,18 @@
 #include "tests/unit/suite.h"
 
 #include <devk/devk.h>
+#include <dlfcn.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 static const char kernel[] = "[[clang::device_kernel]] void k(int *p, char c) { *p = c; }";
-// Folding this takes Clang far longer than any test waits.
-static const char slow[] = "#define A(x) x x x x x x x x x x\n"
-                           "#define B(x) A(A(A(A(x))))\n"
-                           "#define C B(;)\n#define D B(C)\n#define E B(D)\n"
-                           "[[clang::device_kernel]] void k(void) {} E";
 
 static devk_compiler *compiler;
 
@@ -96,9 +94,27 @@ START_TEST(keeps_one_worker_until_destroyed) {
   expect(kept, DEVK_OK, "sm_90");
 }
 
-static void *kill_soon(void *victim) {
-  usleep(200 * 1000);
+// A compile that includes a pipe waits for as long as the pipe has no writer, or an open one.
+static struct {
+  char folder[32], path[64], source[96];
+} endless;
+
+static void make_endless(void) {
+  ck_assert_ptr_nonnull(mkdtemp(strcpy(endless.folder, "/tmp/devk-test-XXXXXX")));
+  snprintf(endless.path, sizeof endless.path, "%s/pipe", endless.folder);
+  snprintf(endless.source, sizeof endless.source, "#include \"%s\"", endless.path);
+  ck_assert_int_eq(mkfifo(endless.path, 0600), 0);
+}
+
+static void remove_endless(void) {
+  unlink(endless.path);
+  rmdir(endless.folder);
+}
+
+static void *kill_when_busy(void *victim) {
+  int writer = open(endless.path, O_WRONLY);
   kill(*(pid_t *)victim, SIGKILL);
+  close(writer);
   return NULL;
 }
 
@@ -108,10 +124,69 @@ START_TEST(survives_a_dead_worker) {
   expect(compile(kernel, NULL), DEVK_OK, ".entry");
   pid_t victim = worker();
   pthread_t killer;
-  pthread_create(&killer, NULL, kill_soon, &victim);
-  expect(compile(slow, NULL), DEVK_FAULT, "ended unexpectedly");
+  pthread_create(&killer, NULL, kill_when_busy, &victim);
+  expect(compile(endless.source, NULL), DEVK_FAULT, "ended unexpectedly");
   pthread_join(killer, NULL);
   expect(compile(kernel, NULL), DEVK_OK, ".entry");
+  destroy();
+  compiler = NULL;
+  ck_assert_int_eq(worker(), 0);
+}
+
+START_TEST(ends_a_worker_that_was_stopped) {
+  expect(compile(kernel, NULL), DEVK_OK, ".entry");
+  kill(worker(), SIGSTOP);
+  expect(compile(endless.source, "--time-limit=1"), DEVK_REFUSED, "--time-limit");
+  ck_assert_int_eq(worker(), 0);
+}
+
+static void do_nothing(int number) { (void)number; }
+
+// Without SA_RESTART, the timer interrupts every system call that waits.
+START_TEST(leaves_signals_to_its_host) {
+  struct sigaction before[NSIG] = {0};
+  sigaction(SIGALRM, &(struct sigaction){.sa_handler = do_nothing}, NULL);
+  for (int number = 1; number < NSIG; number++)
+    sigaction(number, NULL, &before[number]);
+  ualarm(1000, 1000);
+  char unique[32]; // so that the cache is written too
+  snprintf(unique, sizeof unique, "-DRUN=%d", getpid());
+  devk_source source = {"k.c", kernel, 0};
+  devk_result *result = devk_compile(compiler, &source, 1, (const char *[]){unique}, 1);
+  destroy();
+  compiler = NULL;
+  ualarm(0, 0);
+  expect(result, DEVK_OK, ".entry");
+  sigset_t blocked;
+  pthread_sigmask(SIG_BLOCK, NULL, &blocked);
+  ck_assert(sigisemptyset(&blocked));
+  for (int number = 1; number < NSIG; number++) {
+    struct sigaction now = {0};
+    sigaction(number, NULL, &now);
+    ck_assert(now.sa_handler == before[number].sa_handler);
+  }
+}
+
+START_TEST(is_not_swayed_by_the_llvm_of_its_host) {
+  devk_result *alone = compile(kernel, NULL);
+  ck_assert_ptr_null(dlsym(RTLD_DEFAULT, "LLVMContextCreate"));
+  void (*set_options)(int, const char **, const char *) =
+      dlsym(dlopen(SHARED_LLVM, RTLD_NOW | RTLD_GLOBAL), "LLVMParseCommandLineOptions");
+  set_options(2, (const char *[]){"host", "-nvptx-short-ptr"}, "");
+  destroy();
+  create();
+  expect(compile(kernel, NULL), DEVK_OK, devk_result_code(alone, NULL));
+  devk_result_destroy(alone);
+}
+
+// A daemon's next descriptor is the one that it prints to.
+START_TEST(works_in_a_host_with_no_standard_streams) {
+  for (int stream = 0; stream < 3; stream++)
+    close(stream);
+  devk_result *first = compile(kernel, NULL);
+  bool is_free = fcntl(0, F_GETFD) < 0 && fcntl(1, F_GETFD) < 0 && fcntl(2, F_GETFD) < 0;
+  expect(first, DEVK_OK, ".entry");
+  ck_assert(is_free);
 }
 
 START_TEST(replaces_a_worker_that_died_idle) {
@@ -124,8 +199,8 @@ START_TEST(replaces_a_worker_that_died_idle) {
 }
 
 START_TEST(refuses_past_a_limit) {
-  expect(compile(slow, "--time-limit=1"), DEVK_REFUSED, "--time-limit");
-  expect(compile(slow, "--memory-limit=20"), DEVK_REFUSED, "--memory-limit");
+  expect(compile(endless.source, "--time-limit=1"), DEVK_REFUSED, "--time-limit");
+  expect(compile(endless.source, "--memory-limit=20"), DEVK_REFUSED, "--memory-limit");
   ck_assert_int_eq(worker(), 0);
 }
 
@@ -193,12 +268,17 @@ START_TEST(gives_the_same_bytes_when_warm) {
 START_TEST(takes_a_null_result) { expect(NULL, DEVK_FAULT, "out of memory"); }
 
 void add_tests(TCase *tests) {
+  tcase_add_unchecked_fixture(tests, make_endless, remove_endless);
   tcase_add_checked_fixture(tests, create, destroy);
   tcase_add_test(tests, describes_kernels);
   tcase_add_loop_test(tests, includes_headers_from_memory, 0, 2);
   tcase_add_test(tests, gives_structured_diagnostics);
   tcase_add_test(tests, keeps_one_worker_until_destroyed);
   tcase_add_loop_test(tests, survives_a_dead_worker, 0, 2);
+  tcase_add_test(tests, ends_a_worker_that_was_stopped);
+  tcase_add_test(tests, leaves_signals_to_its_host);
+  tcase_add_test(tests, is_not_swayed_by_the_llvm_of_its_host);
+  tcase_add_test(tests, works_in_a_host_with_no_standard_streams);
   tcase_add_test(tests, replaces_a_worker_that_died_idle);
   tcase_add_test(tests, refuses_past_a_limit);
   tcase_add_test(tests, works_on_both_sides_of_a_fork);

@@ -1,0 +1,18 @@
+# Builds devk's own C under the sanitizers that DEVK_SANITIZE names. Needs Clang.
+
+set(DEVK_SANITIZE "" CACHE STRING "Sanitizers for -fsanitize=, such as address,undefined")
+if(NOT DEVK_SANITIZE)
+  return()
+endif()
+
+# The bridge is left out: LLVM's headers change under a sanitizer, and its archives do not.
+set(flags -fsanitize=${DEVK_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1 -O1)
+add_compile_options("$<$<COMPILE_LANGUAGE:C>:${flags}>")
+add_compile_definitions(DEVK_SANITIZED)
+add_link_options(-fsanitize=${DEVK_SANITIZE})
+# A shared runtime lets the tests' plain host programs load the libraries.
+if(DEVK_SANITIZE MATCHES address)
+  add_link_options(-shared-libsan LINKER:-rpath,${DEVK_CLANG_RESOURCES}/lib/linux)
+endif()
+# A sanitizer brings its own malloc.
+set(DEVK_MIMALLOC "")

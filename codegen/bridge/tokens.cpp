@@ -1,0 +1,56 @@
+#include "codegen/bridge/tokens.hpp"
+
+using namespace clang;
+
+namespace {
+
+// A step is a token that is read, at any level, or a macro that is expanded.
+struct Meter : PPCallbacks {
+  Meter(Preprocessor &preprocessor, const bridge_clang &request)
+      : preprocessor(preprocessor), request(request) {}
+
+  void MacroExpands(const Token &name, const MacroDefinition &definition, SourceRange range,
+                    const MacroArgs *) override {
+    if (definition.getMacroInfo()->isBuiltinMacro())
+      request.expanded(request.user, name.getIdentifierInfo()->getNameStart());
+    step(range);
+  }
+
+  void step(SourceRange range) {
+    if (range.getBegin().isFileID() && !outermost.fullyContains(range.getBegin())) {
+      outermost = range;
+      first = steps;
+    }
+    if (++steps % 4096 == 0)
+      request.progressed(request.user, steps - first,
+                         devk::placeOf(preprocessor.getSourceManager(), outermost.getBegin()));
+  }
+
+  Preprocessor &preprocessor;
+  const bridge_clang &request;
+  SourceRange outermost; // the token of a file, or the use of a macro there, that is being read
+  size_t steps = 0, first = 0;
+  unsigned parsedTokens = 0;
+};
+
+} // namespace
+
+bridge_place devk::placeOf(const SourceManager &sources, SourceLocation location) {
+  PresumedLoc place = sources.getPresumedLoc(location);
+  return place.isValid() ? bridge_place{place.getFilename(), place.getLine(), place.getColumn()}
+                         : bridge_place{};
+}
+
+void devk::watchTokens(Preprocessor &preprocessor, const bridge_clang &request,
+                       std::function<void(Token &)> parsed) {
+  auto owned = std::make_unique<Meter>(preprocessor, request);
+  preprocessor.setPreprocessToken(true);
+  preprocessor.setTokenWatcher(
+      [meter = owned.get(), parsed = std::move(parsed)](const Token &token) {
+        meter->step(token.isOneOf(tok::eof, tok::eod) ? meter->outermost : token.getLocation());
+        unsigned count = meter->preprocessor.getTokenCount();
+        if (std::exchange(meter->parsedTokens, count) != count)
+          parsed(const_cast<Token &>(token));
+      });
+  preprocessor.addPPCallbacks(std::move(owned));
+}
