@@ -83,7 +83,7 @@ static const char *debug_kind(const struct build *build) {
   bool has_debugger = build->target->can.debugger;
   if (build->attempt.locating || (settings->debug && (has_debugger || !settings->optimization)))
     return "constructor";
-  if (settings->debug || settings->line_tables || settings->check)
+  if (settings->debug || settings->line_tables)
     return has_debugger ? "line-tables-only" : "line-directives-only";
   return NULL;
 }

@@ -147,6 +147,12 @@ const struct target *plan_job(struct job *job) {
   if (!target || !choose_arch(job, target) || !choose_format(job, target) ||
       !check_isa_version(job, target) || !check_pass_names(job))
     return NULL;
+  if (job->settings.check && !target->can.checks) {
+    report_failure(&job->outcome.diagnostics, DEVK_USAGE,
+                   "'--check' works on the cpu target and device, not on %s", target->name);
+    return NULL;
+  }
+  job->settings.line_tables |= job->settings.check;
   job->settings.target = target->name;
   return target;
 }

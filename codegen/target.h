@@ -22,6 +22,7 @@ struct capabilities {
   bool waiting;              // a thread may spin until any other makes progress
   bool native_varargs;       // its C ABI passes variable arguments in registers
   bool debugger;             // a debugger can stop its code, even when optimized
+  bool checks;               // its code can check itself as it runs, for --check
   unsigned widest_atomic;    // in bits
 };
 

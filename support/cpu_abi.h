@@ -10,7 +10,7 @@
 #define CPU_PREFIX "__devk_cpu_"
 
 enum {
-  CPU_ABI_VERSION = 1,
+  CPU_ABI_VERSION = 2,
   CPU_WARP = 32,
   CPU_MAX_THREADS = 1024,
   CPU_MAX_SHARED = 227 << 10,
@@ -29,12 +29,22 @@ struct cpu_thread {
   unsigned id[3];
 };
 
+// An access without CPU_WRITES reads. A copy may carry bytes that nothing wrote, such as padding.
+enum cpu_access { CPU_WRITES = 1, CPU_ATOMIC = 2, CPU_COPIES = 4 };
+
 // A place in the code.
 typedef const struct cpu_site {
-  unsigned order; // in the program
-  unsigned phase; // a thread never goes from a site to one of a lower phase
-  char place[];   // "file:line", or empty if lines were not kept
+  unsigned order;         // in the module, from 0
+  unsigned access, align; // of a checked access
+  char place[];           // "file:line", or empty if lines were not kept
 } *cpu_site_ref;
+
+// In checked code, this follows each object on the stack.
+struct cpu_stack_object {
+  const struct cpu_stack_object *older;
+  const char *address;
+  unsigned long size;
+};
 
 enum cpu_space { CPU_GLOBAL, CPU_SHARED, CPU_STACK };
 enum cpu_warp_operation { CPU_SYNC, CPU_BALLOT, CPU_READ_LANE, CPU_ACTIVE_MASK };
@@ -54,7 +64,23 @@ enum cpu_warp_operation { CPU_SYNC, CPU_BALLOT, CPU_READ_LANE, CPU_ACTIVE_MASK }
   X(void *, allocate, unsigned long size)                                                          \
   X(void, release, unsigned thread, void *address, cpu_site_ref site)                              \
   X(int *, error_number, unsigned thread)                                                          \
-  X(long, cycles, void)
+  X(long, cycles, void)                                                                            \
+  CPU_CHECKS(X)
+
+// Only code built with --check calls these. Bit i of `lanes` stands for thread + i.
+// - access: lane i is about to use address + i * stride. `origin` is what that came from, or null.
+// - pass: the lanes are at work beyond the site of a barrier or warp operation.
+// - meet: the lanes of a vector make a warp operation, with a mask and a source for each.
+// - track, untrack: a stack object begins; all those below `limit` end.
+#define CPU_CHECKS(X)                                                                              \
+  X(void, access, unsigned thread, unsigned lanes, const char *address, long stride,               \
+    unsigned long size, const char *origin, cpu_site_ref site)                                     \
+  X(void, pass, unsigned thread, unsigned lanes, cpu_site_ref site)                                \
+  X(void, meet, unsigned thread, unsigned lanes, unsigned operation, const unsigned *masks,        \
+    const unsigned *sources, cpu_site_ref site)                                                    \
+  X(void, track, unsigned thread, struct cpu_stack_object *object, const char *address,            \
+    unsigned long size)                                                                            \
+  X(void, untrack, unsigned thread, const void *limit)
 
 #define CPU_SERVICE_FUNCTION(result, name, ...) result __devk_cpu_##name(__VA_ARGS__);
 #define CPU_SERVICE_POINTER(result, name, ...) result (*name)(__VA_ARGS__);
@@ -91,7 +117,7 @@ struct cpu_module {
     CPU_SERVICES(CPU_SERVICE_POINTER)
   } services;     // the runtime fills these in
   uint64_t level; // of x86-64, from 1 to 4
-  uint64_t is_checked;
+  uint64_t is_checked, site_count;
   uint64_t dynamic_shared_offset; // all static shared variables lie before it
   uint64_t kernel_count;
   const struct cpu_kernel *kernels;

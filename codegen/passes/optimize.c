@@ -29,8 +29,9 @@ static const char optimization[] =
 static const char minimum[] =
     "always-inline,function(lower-constant-intrinsics,unreachableblockelim),globaldce";
 
+// --check has to see the accesses that the source makes, and no others.
 void simplify(struct build *build) {
-  if (build->settings->optimization)
+  if (build->settings->optimization && !build->settings->check)
     machine_run_passes(build, build->module, simplification);
 }
 

@@ -16,7 +16,7 @@ struct launch {
   const struct cpu_module *module;
   const struct cpu_code *code;
   struct cpu_block block; // what all blocks have in common
-  size_t dynamic_shared_bytes;
+  size_t dynamic_shared_bytes, argument_bytes;
   unsigned unit_count, worker_count;
   uint64_t block_count, chunk;
   char **stacks; // `unit_count` for each worker; null until first used
@@ -56,6 +56,7 @@ struct worker {
   char *idle_stacks[CPU_MAX_THREADS];
   char *shared;
   size_t shared_size;
+  struct checker *checker; // null unless the code was built with --check
   struct unit units[CPU_MAX_THREADS];
   int error_numbers[CPU_MAX_THREADS];
 };
@@ -95,7 +96,25 @@ bool stack_holds(const char *stack, const void *address);
 void *context_create(char *stack, unsigned index, void (*function)(char *stack));
 void context_switch(void **save, void *load);
 
-// services.c, but for the three that sync.c has.
+// check.c: false if memory has run out.
+bool check_begin_launch(struct worker *worker);
+void check_end_launch(struct worker *worker);
+void check_begin_block(struct worker *worker);
+
+// check_sync.c: a barrier is about to open, or a group of single threads to exchange values.
+void check_barrier(struct worker *worker);
+void check_group(struct worker *worker, unsigned warp, uint32_t group);
+
+// check_heap.c: malloc and free.
+void *check_allocate(size_t size);
+void check_release(struct worker *worker, unsigned thread, void *address, cpu_site_ref site);
+
+// services.c, but for the three that sync.c has and the checks.
 CPU_SERVICES(CPU_SERVICE_FUNCTION)
 
 static inline uint32_t unit_bit(unsigned unit) { return 1U << unit % CPU_WARP; }
+
+#define EACH_LANE(lane, set)                                                                       \
+  for (uint32_t lane##_rest = (set), lane;                                                         \
+       lane##_rest && (lane = (unsigned)__builtin_ctz(lane##_rest), true);                         \
+       lane##_rest &= lane##_rest - 1)

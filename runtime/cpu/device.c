@@ -252,6 +252,10 @@ static devk_error *launch_kernel(devk_function *function, const devk_shape *shap
                           .block.arguments = cpu->arguments,
                           .dynamic_shared_bytes = shape->shared_bytes,
                           .stacks = cpu->stacks};
+  const struct cpu_kernel *kernel = function->state;
+  if (count)
+    launch.argument_bytes =
+        kernel->parameters[count - 1].offset + kernel->parameters[count - 1].size;
   memcpy(launch.block.size, shape->block, sizeof shape->block);
   memcpy(launch.block.grid, shape->grid, sizeof shape->grid);
   divide_work(&launch, cpu->cores);

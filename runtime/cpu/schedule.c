@@ -72,6 +72,8 @@ static bool advance_block(struct worker *worker) {
 static bool begin_block(struct worker *worker) {
   if (!advance_block(worker))
     return false;
+  if (worker->checker)
+    check_begin_block(worker);
   unsigned count = worker->live_count = worker->launch->unit_count;
   for (unsigned word = 0; word < worker->word_count; word++, count -= CPU_WARP)
     worker->live[word] = worker->ready[word] = count < CPU_WARP ? unit_bit(count) - 1 : ~0U;
@@ -182,17 +184,17 @@ void run_blocks(struct worker *worker, struct launch *launch, unsigned index) {
   worker->block = launch->block;
   worker->next_block = worker->end_block = 0;
   worker->stacks = launch->stacks + (size_t)index * launch->unit_count;
-  worker->stack_count = worker->idle_count = 0;
+  worker->current = worker->stack_count = worker->idle_count = 0;
   lay_out_units(worker);
-  if (!begin_block(worker))
-    return;
   void *context = start_fiber(worker);
-  if (!context || !reserve_shared(worker, launch->module->dynamic_shared_offset + CPU_MAX_SHARED)) {
+  if (!context || !reserve_shared(worker, launch->module->dynamic_shared_offset + CPU_MAX_SHARED) ||
+      (launch->module->is_checked && !check_begin_launch(worker))) {
     record_error(launch, out_of_memory());
-    return;
+  } else if (begin_block(worker)) {
+    worker->block.shared = worker->shared;
+    this_worker = worker;
+    context_switch(&worker->home, context);
+    this_worker = NULL;
   }
-  worker->block.shared = worker->shared;
-  this_worker = worker;
-  context_switch(&worker->home, context);
-  this_worker = NULL;
+  check_end_launch(worker);
 }

@@ -48,11 +48,15 @@ int __devk_cpu_print(const char *format, va_list arguments) {
   return result;
 }
 
-void *__devk_cpu_allocate(unsigned long size) { return malloc(size); }
+void *__devk_cpu_allocate(unsigned long size) {
+  return this_worker->checker ? check_allocate(size) : malloc(size);
+}
 
-void __devk_cpu_release([[maybe_unused]] unsigned thread, void *address,
-                        [[maybe_unused]] cpu_site_ref site) {
-  free(address);
+void __devk_cpu_release(unsigned thread, void *address, cpu_site_ref site) {
+  if (this_worker->checker)
+    check_release(this_worker, thread, address, site);
+  else
+    free(address);
 }
 
 int *__devk_cpu_error_number(unsigned thread) { return &this_worker->error_numbers[thread]; }

@@ -2,11 +2,6 @@
 // ended. Only single threads come here for a warp operation: a vector does its own.
 #include "runtime/cpu/cpu.h"
 
-#define EACH_LANE(lane, set)                                                                       \
-  for (uint32_t lane##_rest = (set), lane;                                                         \
-       lane##_rest && (lane = (unsigned)__builtin_ctz(lane##_rest), true);                         \
-       lane##_rest &= lane##_rest - 1)
-
 static void wait_in(struct worker *worker, unit_set set) {
   unsigned word = worker->current / CPU_WARP;
   worker->ready[word] &= ~unit_bit(worker->current);
@@ -16,6 +11,8 @@ static void wait_in(struct worker *worker, unit_set set) {
 static void open_barrier_if_full(struct worker *worker) {
   if (worker->arrivals != worker->live_count)
     return;
+  if (worker->checker)
+    check_barrier(worker);
   worker->barrier_result = worker->votes;
   worker->arrivals = worker->votes = 0;
   for (unsigned word = 0; word < worker->word_count; word++) {
@@ -39,6 +36,8 @@ unsigned __devk_cpu_barrier(unsigned votes, cpu_site_ref site) {
 static void complete(struct worker *worker, unsigned warp, uint32_t group) {
   struct unit *lanes = &worker->units[warp * CPU_WARP];
   uint32_t ballot = 0;
+  if (worker->checker && group)
+    check_group(worker, warp, group);
   EACH_LANE(lane, group) { ballot |= lanes[lane].value ? unit_bit(lane) : 0; }
   EACH_LANE(lane, group) {
     struct unit *unit = &lanes[lane];
@@ -88,6 +87,8 @@ unsigned __devk_cpu_warp(unsigned operation, unsigned mask, unsigned value, unsi
   unit->value = value;
   unit->lane = lane;
   unit->site = site;
+  if (worker->checker && operation != CPU_ACTIVE_MASK && !(mask & unit_bit(worker->current)))
+    check_group(worker, worker->current / CPU_WARP, unit_bit(worker->current));
   wait_in(worker, worker->in_warp);
   complete_if_full(worker, worker->current / CPU_WARP, worker->current % CPU_WARP);
   suspend(worker);
@@ -128,6 +129,6 @@ void resolve_stall(struct worker *worker) {
   unsigned thread = warp * CPU_WARP + (unsigned)__builtin_ctz(worker->in_warp[warp]);
   const struct unit *unit = &worker->units[thread];
   fail_at(worker, unit->site, thread,
-          "deadlock: the mask 0x%08x of a warp operation names lanes that never make the same call",
+          "wrong mask: 0x%08x names lanes that never make the same call, which is a deadlock",
           unit->mask);
 }

@@ -1,13 +1,26 @@
 // Small tools for building and reading the calls and values that the runtime's contract defines.
 #include "codegen/targets/cpu/cpu.h"
 
-#include "codegen/refuse.h"
-
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <string.h>
 
 LLVMTypeRef cpu_pointer_type(struct build *build) {
   return LLVMPointerTypeInContext(build->context, 0);
+}
+
+LLVMTypeRef cpu_word_type(struct build *build) { return LLVMInt32TypeInContext(build->context); }
+
+LLVMValueRef cpu_offset(struct build *build, LLVMValueRef pointer, LLVMValueRef bytes) {
+  return LLVMBuildGEP2(build->builder, LLVMInt8TypeInContext(build->context), pointer, &bytes, 1,
+                       "");
+}
+
+LLVMValueRef cpu_generic(struct build *build, LLVMValueRef pointer) {
+  return LLVMBuildPointerCast(build->builder, pointer, cpu_pointer_type(build), "");
+}
+
+LLVMValueRef cpu_thread(struct build *build) {
+  return cpu_call(build, "thread", cpu_word_type(build), NULL, 0);
 }
 
 LLVMValueRef cpu_call(struct build *build, const char *name, LLVMTypeRef result,
@@ -21,6 +34,10 @@ LLVMValueRef cpu_call(struct build *build, const char *name, LLVMTypeRef result,
     result = result ? result : LLVMVoidTypeInContext(build->context);
     function = LLVMAddFunction(build->module, name, LLVMFunctionType(result, params, count, false));
     ir_add_flag(function, LLVMAttributeFunctionIndex, "nounwind");
+    if (has_word(CPU_PLACES, name))
+      LLVMAddAttributeAtIndex(
+          function, LLVMAttributeFunctionIndex,
+          LLVMCreateEnumAttribute(build->context, ir_attribute_kind("memory"), 0));
   }
   return ir_call(build, function, arguments, count);
 }
@@ -42,30 +59,6 @@ LLVMValueRef cpu_load_field(struct build *build, LLVMValueRef base, size_t offse
       value, LLVMGetMDKindIDInContext(build->context, "invariant.load", strlen("invariant.load")),
       LLVMMetadataAsValue(build->context, LLVMMDNodeInContext2(build->context, NULL, 0)));
   return value;
-}
-
-LLVMValueRef cpu_site(struct build *build, LLVMValueRef instruction, size_t order, size_t phase) {
-  struct place place = instruction_place(build, instruction);
-  const char *text = place.line ? arena_format(build->arena, "%s:%u", place.file, place.line) : "";
-  LLVMValueRef fields[] = {ir_integer(build, 32, order), ir_integer(build, 32, phase),
-                           LLVMConstStringInContext2(build->context, text, strlen(text), false)};
-  LLVMValueRef value = LLVMConstStructInContext(build->context, fields, COUNT(fields), false);
-  LLVMValueRef site = LLVMAddGlobal(build->module, LLVMTypeOf(value), CPU_PREFIX "site");
-  LLVMSetInitializer(site, value);
-  LLVMSetGlobalConstant(site, true);
-  LLVMSetLinkage(site, LLVMPrivateLinkage);
-  return site;
-}
-
-bool cpu_is_site(LLVMValueRef variable) { return strstr(ir_name(variable), CPU_PREFIX "site"); }
-
-void cpu_fill_site(struct build *build, LLVMValueRef instruction, size_t order, size_t phase) {
-  const char *name = cpu_callee(instruction);
-  if (!name || !has_word("barrier warp trap release", name))
-    return;
-  unsigned last = LLVMGetNumArgOperands(instruction) - 1;
-  if (LLVMIsNull(LLVMGetOperand(instruction, last)))
-    LLVMSetOperand(instruction, last, cpu_site(build, instruction, order, phase));
 }
 
 void cpu_run_passes(struct build *build, LLVMValueRef function, const char *passes) {

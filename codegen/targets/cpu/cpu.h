@@ -15,6 +15,10 @@
 // The parameters of a kernel once it has the signature of cpu_code.run.
 enum { BLOCK_PARAMETER, X_PARAMETER };
 
+// The operands of the services that the compiler looks into.
+enum { ACCESS_THREAD, ACCESS_LANES, ACCESS_ADDRESS, ACCESS_STRIDE, ACCESS_SIZE, ACCESS_ORIGIN };
+enum { WARP_OPERATION, WARP_MASK, WARP_VALUE, WARP_SOURCE, WARP_SITE };
+
 // What a kernel does, itself or in the functions that it reaches.
 struct habits {
   bool has_barrier, has_warp_operation, knows_lane;
@@ -47,11 +51,16 @@ struct lowering {
   unsigned level; // of x86-64
   LIST(struct compiled_kernel) kernels;
   LIST(struct shared_variable) shared;
-  size_t dynamic_shared_offset;
+  size_t dynamic_shared_offset, site_count;
 };
 
 // calls.c
 LLVMTypeRef cpu_pointer_type(struct build *build);
+LLVMTypeRef cpu_word_type(struct build *build);
+LLVMValueRef cpu_offset(struct build *build, LLVMValueRef pointer, LLVMValueRef bytes);
+LLVMValueRef cpu_generic(struct build *build, LLVMValueRef pointer);
+// The thread's flat index in its block.
+LLVMValueRef cpu_thread(struct build *build);
 // Calls CPU_PREFIX `name` at the builder's place. A null `result` is void.
 LLVMValueRef cpu_call(struct build *build, const char *name, LLVMTypeRef result,
                       LLVMValueRef *arguments, unsigned count);
@@ -59,12 +68,39 @@ LLVMValueRef cpu_call(struct build *build, const char *name, LLVMTypeRef result,
 const char *cpu_callee(LLVMValueRef instruction);
 LLVMValueRef cpu_load_field(struct build *build, LLVMValueRef base, size_t offset,
                             LLVMTypeRef type);
-// A constant struct cpu_site for the instruction's source line.
-LLVMValueRef cpu_site(struct build *build, LLVMValueRef instruction, size_t order, size_t phase);
-bool cpu_is_site(LLVMValueRef variable);
-// Gives a site to the call if it takes one and has none yet.
-void cpu_fill_site(struct build *build, LLVMValueRef instruction, size_t order, size_t phase);
 void cpu_run_passes(struct build *build, LLVMValueRef function, const char *passes);
+
+// sites.c
+// A variable's name in the source, which outlasts the renaming of its symbol if it was kept.
+void keep_source_name(struct build *build, LLVMValueRef variable);
+const char *kept_source_name(struct build *build, LLVMValueRef variable);
+// Whether the debug scope, which may be null, lies in devk's library or headers.
+bool is_library_code(struct build *build, LLVMMetadataRef scope);
+// A constant struct cpu_site for the instruction's line in the user's source.
+LLVMValueRef cpu_site(struct build *build, LLVMValueRef instruction, unsigned access,
+                      unsigned align);
+bool cpu_is_site(LLVMValueRef variable);
+// Gives a site to each call that takes one and has none yet.
+void fill_sites(struct build *build, LLVMValueRef function);
+// Sets the order of every site, and returns their number.
+size_t number_sites(struct build *build);
+
+// flow.c
+// Adds to the set the blocks that control can go on to from `start`, short of those that `stops`
+// holds for, which are added but not left. `stops` may be null.
+void blocks_after(struct build *build, LLVMBasicBlockRef start, bool (*stops)(LLVMBasicBlockRef),
+                  struct map *set);
+bool is_in_cycle(struct build *build, LLVMBasicBlockRef block);
+// Whether the block does anything that another thread or the host could notice.
+bool has_effect(LLVMBasicBlockRef block);
+// Whether the block calls CPU_PREFIX `name`.
+bool block_calls(LLVMBasicBlockRef block, const char *name);
+
+// checks.c: --check's calls. They go in before optimization, which may assume that no check fails.
+void add_checks(struct build *build);
+// check_objects.c: these two follow optimization, when most is known and least is left.
+void find_origins(struct build *build, LLVMValueRef function);
+void track_stack(struct build *build, LLVMValueRef function);
 
 // habits.c
 struct habits survey_kernel(struct build *build, LLVMValueRef kernel);

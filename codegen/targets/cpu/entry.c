@@ -12,9 +12,7 @@ static LLVMValueRef read_argument(struct build *build, LLVMValueRef fresh, LLVMV
                      offsetof(struct cpu_block, arguments), cpu_pointer_type(build));
   if (!passed.in_memory)
     return cpu_load_field(build, arguments, offset, passed.type);
-  LLVMValueRef distance = ir_integer(build, 64, offset);
-  LLVMValueRef address = LLVMBuildGEP2(build->builder, LLVMInt8TypeInContext(build->context),
-                                       arguments, &distance, 1, "");
+  LLVMValueRef address = cpu_offset(build, arguments, ir_integer(build, 64, offset));
   if (!ir_attribute(old, index + 1, "readonly")) {
     LLVMValueRef copy = ir_stack_slot(build, fresh, passed.type, passed.align);
     LLVMBuildMemCpy(build->builder, copy, passed.align, address, passed.align,

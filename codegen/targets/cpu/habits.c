@@ -2,22 +2,6 @@
 #include "codegen/reach.h"
 #include "codegen/targets/cpu/cpu.h"
 
-static bool is_in_cycle(struct build *build, LLVMBasicBlockRef start) {
-  struct map seen = {0};
-  LIST(LLVMBasicBlockRef) work = {0};
-  PUSH(build->arena, &work, start);
-  while (work.count && !map_get(&seen, start)) {
-    LLVMValueRef exit = LLVMGetBasicBlockTerminator(work.items[--work.count]);
-    for (unsigned i = 0; i < LLVMGetNumSuccessors(exit); i++) {
-      LLVMBasicBlockRef next = LLVMGetSuccessor(exit, i);
-      if (!map_get(&seen, next))
-        PUSH(build->arena, &work, next);
-      map_put(build->arena, &seen, next, next);
-    }
-  }
-  return map_get(&seen, start);
-}
-
 static bool sees_other_threads(LLVMValueRef instruction) {
   LLVMValueRef pointer = ir_accessed_pointer(instruction);
   return pointer && LLVMGetFirstUse(instruction) && !LLVMIsAAllocaInst(ir_base_object(pointer)) &&

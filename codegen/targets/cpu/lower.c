@@ -5,15 +5,12 @@
 
 #include <string.h>
 
-static LLVMTypeRef word_type(struct build *build) { return LLVMInt32TypeInContext(build->context); }
-
 void lower_traps(struct build *build, LLVMValueRef function) {
   EACH_INSTRUCTION(instruction, function) {
     if (!ir_calls(instruction, "llvm.trap") && !ir_calls(instruction, "llvm.ubsantrap"))
       continue;
     ir_before(build, instruction);
-    LLVMValueRef arguments[] = {cpu_call(build, "thread", word_type(build), NULL, 0),
-                                LLVMConstNull(cpu_pointer_type(build))};
+    LLVMValueRef arguments[] = {cpu_thread(build), LLVMConstNull(cpu_pointer_type(build))};
     cpu_call(build, "trap", NULL, arguments, COUNT(arguments));
     ir_replace(instruction, NULL);
   }
@@ -28,9 +25,7 @@ static void move_to_offset(struct build *build, LLVMValueRef variable, size_t of
     if (!map_get(&addresses, function)) {
       LLVMBuilderRef builder = ir_at_start(build, function);
       LLVMValueRef base = cpu_call(build, "shared", cpu_pointer_type(build), NULL, 0);
-      LLVMValueRef distance = ir_integer(build, 64, offset);
-      LLVMValueRef address =
-          LLVMBuildGEP2(builder, LLVMInt8TypeInContext(build->context), base, &distance, 1, "");
+      LLVMValueRef address = cpu_offset(build, base, ir_integer(build, 64, offset));
       map_put(build->arena, &addresses, function,
               LLVMBuildPointerCast(builder, address, LLVMTypeOf(variable), ""));
     }
@@ -62,7 +57,7 @@ void lower_shared_memory(struct lowering *lowering) {
       continue;
     }
     struct shared_variable placed = {
-        arena_string(build->arena, ir_name(variable)),
+        kept_source_name(build, variable),
         next_offset(end, LLVMPreferredAlignmentOfGlobal(build->layout, variable)),
         ir_size(build, LLVMGlobalGetValueType(variable))};
     PUSH(build->arena, &lowering->shared, placed);
@@ -94,7 +89,7 @@ static void find_origin(struct origin *origin) {
 }
 
 static LLVMValueRef load_axis(struct build *build, LLVMValueRef base, size_t offset, int axis) {
-  return cpu_load_field(build, base, offset + axis * sizeof(unsigned), word_type(build));
+  return cpu_load_field(build, base, offset + axis * sizeof(unsigned), cpu_word_type(build));
 }
 
 static LLVMValueRef thread_id(const struct origin *origin, int axis) {

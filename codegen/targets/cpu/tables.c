@@ -83,7 +83,9 @@ static value_list global_table(struct build *build) {
       PUSH(build->arena, &listed, variable);
   }
   EACH(variable, listed) {
-    LLVMValueRef *row = add_variable(build, &table, ir_name(*variable), *variable,
+    const char *name =
+        ir_is_local(*variable) ? kept_source_name(build, *variable) : ir_name(*variable);
+    LLVMValueRef *row = add_variable(build, &table, name, *variable,
                                      ir_size(build, LLVMGlobalGetValueType(*variable)));
     row[AT(cpu_variable, is_exported)] = number(build, !ir_is_local(*variable));
     if (!ir_is_local(*variable))
@@ -102,6 +104,7 @@ LLVMValueRef add_module_table(const struct lowering *lowering) {
   row[AT(cpu_module, version)] = number(build, CPU_ABI_VERSION);
   row[AT(cpu_module, level)] = number(build, lowering->level);
   row[AT(cpu_module, is_checked)] = number(build, build->settings->check);
+  row[AT(cpu_module, site_count)] = number(build, lowering->site_count);
   row[AT(cpu_module, dynamic_shared_offset)] = number(build, lowering->dynamic_shared_offset);
   row[AT(cpu_module, kernel_count)] = number(build, lowering->kernels.count);
   row[AT(cpu_module, kernels)] = kernel_table(lowering);

@@ -39,6 +39,8 @@ static void free_place_reads(struct build *build, LLVMValueRef function) {
 // A call keeps threads from running as a vector, so inlining is worth as much as on a GPU.
 static void prepare(struct build *build) {
   static const char narrow_vectors[] = "min-legal-vector-width";
+  if (build->settings->check)
+    add_checks(build);
   EACH_FUNCTION(function, build->module) {
     if (has_word(CPU_PLACES, ir_name(function)))
       free_place_reads(build, function);
@@ -76,19 +78,24 @@ static void finish(struct build *build) {
 
 static void find_kernels(struct lowering *lowering) {
   struct build *build = lowering->build;
-  size_t order = 0;
   EACH_FUNCTION(function, build->module) {
     lower_traps(build, function);
-    EACH_INSTRUCTION(instruction, function) {
-      cpu_fill_site(build, instruction, ++order, 0);
-    }
+    fill_sites(build, function);
+    if (build->settings->check)
+      find_origins(build, function);
   }
+  lowering->site_count = number_sites(build);
   EACH_FUNCTION(function, build->module) {
     if (!ir_entry(build, function))
       continue;
-    struct habits habits = survey_kernel(build, function);
     PUSH(build->arena, &lowering->kernels, take_arguments_from_block(build, function));
-    lowering->kernels.items[lowering->kernels.count - 1].habits = habits;
+  }
+  EACH_FUNCTION(function, build->module) {
+    if (build->settings->check)
+      track_stack(build, function);
+  }
+  EACH(kernel, lowering->kernels) {
+    kernel->habits = survey_kernel(build, kernel->scalar.function);
   }
 }
 
@@ -156,6 +163,7 @@ const struct target cpu_target = {
             .waiting = true,
             .native_varargs = true,
             .debugger = true,
+            .checks = true,
             .widest_atomic = 64},
     .limits = {.parameter_bytes = CPU_MAX_PARAMETERS,
                .shared_bytes = 48 << 10,
