@@ -7,9 +7,7 @@ add_executable(devk-worker ${worker_sources})
 target_link_libraries(devk-worker PRIVATE
   ${DEVK_MIMALLOC} devk_protocol devk_codegen PkgConfig::JANSSON ${CMAKE_DL_LIBS}
 )
-target_compile_definitions(devk-worker PRIVATE
-  DEVK_LIBCLANG="${DEVK_LIBCLANG}" DEVK_LIBLLVM="$<TARGET_FILE:LLVM>"
-)
+target_compile_definitions(devk-worker PRIVATE DEVK_LIBCLANG="${DEVK_LIBCLANG}")
 target_link_options(devk-worker PRIVATE -no-pie)
 set_target_properties(devk-worker PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${DEVK_DATA_DIR})
 add_dependencies(devk-worker devk_attr devk_device)

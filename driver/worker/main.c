@@ -17,7 +17,7 @@ static const char *data_folder;
 static struct lookups programs = {.wanted = true};
 
 static void note_programs(struct arena *arena, const char *worker) {
-  const char *paths[] = {worker, finder_module(), DEVK_LIBCLANG, DEVK_LIBLLVM};
+  const char *paths[] = {worker, finder_module(), DEVK_LIBCLANG};
   for (size_t i = 0; i < COUNT(paths); i++)
     note_lookup(arena, &programs, LOOKUP_PROGRAM, paths[i]);
 }
