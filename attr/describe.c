@@ -1,5 +1,7 @@
 #include "attr/describe.h"
 
+#include <string.h>
+
 const char *take_string(struct arena *arena, CXString string) {
   const char *text = clang_getCString(string);
   const char *copy = arena_string(arena, text ? text : "");
@@ -61,23 +63,59 @@ size_t known_or(long long measure, size_t otherwise) {
   return measure < 0 ? otherwise : (size_t)measure;
 }
 
+// A vector of bool packs its lanes as bits.
+static void describe_lanes(struct arena *arena, devk_param *param, CXType type) {
+  if (type.kind != CXType_Vector && type.kind != CXType_ExtVector)
+    return;
+  devk_kind kind = kind_of(arena, stored_type(clang_getElementType(type)));
+  if (kind == DEVK_KIND_BOOL || kind == DEVK_KIND_BYTES)
+    return;
+  param->lanes = (unsigned)clang_getNumElements(type);
+  param->lane_kind = kind;
+}
+
 static void describe_element(struct arena *arena, devk_param *param, CXType element) {
   element = stored_type(element);
   while (is_array(element))
     element = stored_type(clang_getArrayElementType(element));
   param->element_kind = kind_of(arena, element);
   param->element_size = known_or(clang_Type_getSizeOf(element), 0);
+  describe_lanes(arena, param, element);
+}
+
+// libclang gives a target's address space by its number, and OpenCL's by one of Clang's own.
+bool points_to_local(struct arena *arena, CXType type) {
+  enum { SHARED_SPACE = 3, OPENCL_LOCAL = 2 };
+  type = stored_type(type);
+  if (type.kind != CXType_Pointer && !is_array(type))
+    return false;
+  CXType element = is_array(type) ? type : clang_getPointeeType(type);
+  bool is_numbered = strstr(take_string(arena, clang_getTypeSpelling(element)), "address_space(");
+  return clang_getAddressSpace(element) == (is_numbered ? SHARED_SPACE : OPENCL_LOCAL);
+}
+
+// OpenCL C qualifies every parameter as private.
+static const char *type_as_written(struct arena *arena, CXType type) {
+  char *text = arena_string(arena, take_string(arena, clang_getTypeSpelling(type)));
+  for (char *at; (at = strstr(text, "__private"));) {
+    const char *rest = at + strlen("__private");
+    rest += *rest == ' ';
+    at -= !*rest && at > text && at[-1] == ' ';
+    memmove(at, rest, strlen(rest) + 1);
+  }
+  return text;
 }
 
 static devk_param describe_param(struct arena *arena, CXCursor cursor) {
   CXType written = clang_getCursorType(cursor), type = stored_type(written);
   devk_param param = {
       .name = take_string(arena, clang_getCursorSpelling(cursor)),
-      .type = take_string(arena, clang_getTypeSpelling(written)),
+      .type = type_as_written(arena, written),
       .size = known_or(clang_Type_getSizeOf(type), 0),
       .align = known_or(clang_Type_getAlignOf(type), 1),
       .kind = kind_of(arena, type),
   };
+  describe_lanes(arena, &param, type);
   // libclang shows an array or function parameter as written, not as the pointer that it is.
   if (is_array(type) || is_function(type)) {
     param.size = param.align = sizeof(void *);
@@ -87,6 +125,8 @@ static devk_param describe_param(struct arena *arena, CXCursor cursor) {
     describe_element(arena, &param, type);
   else if (type.kind == CXType_Pointer)
     describe_element(arena, &param, clang_getPointeeType(type));
+  if (points_to_local(arena, type))
+    make_local(&param);
   return param;
 }
 

@@ -11,6 +11,7 @@ const char *take_string(struct arena *arena, CXString string);
 CXType stored_type(CXType type);
 bool is_array(CXType type);
 bool is_function(CXType type);
+bool points_to_local(struct arena *arena, CXType type);
 devk_kind kind_of(struct arena *arena, CXType type);
 // libclang answers with a negative code for a type that has no layout.
 size_t known_or(long long measure, size_t otherwise);

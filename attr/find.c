@@ -80,14 +80,16 @@ static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent, CXClientD
 // probes no folder; the source's own triple then overrides it.
 static string_list driver_arguments(struct arena *arena, const struct parsed_source *source) {
   string_list arguments = {0};
-  split_words(arena, "--no-default-config --target=spirv64 -nostdinc -w -ferror-limit=0 -x c",
+  split_words(arena, "--no-default-config --target=spirv64 -nostdinc -w -ferror-limit=0",
               &arguments);
+  split_words(arena, source->is_opencl ? "-x cl -cl-no-stdinc" : "-x c", &arguments);
   EACH(flag, source->flags) {
     PUSH(arena, &arguments, "-Xclang");
     PUSH(arena, &arguments, *flag);
   }
   // The front end turns these two words into attributes, which libclang cannot be made to do.
-  split_words(arena, "-Xclang -D__kernel= -Xclang -D__global__=", &arguments);
+  if (!source->is_opencl)
+    split_words(arena, "-Xclang -D__kernel= -Xclang -D__global__=", &arguments);
   return arguments;
 }
 
@@ -118,6 +120,7 @@ static void collect(const struct candidate *candidate, kernel_list *kernels,
   }
   devk_kernel kernel = describe_kernel(candidate->cursor, spelling, out);
   kernel.symbol = definition->symbol;
+  memcpy(kernel.block, definition->block, sizeof kernel.block);
   PUSH(out->arena, kernels, kernel);
   if (reader->table)
     read_signature(reader, candidate->cursor, kernel.name);

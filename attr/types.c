@@ -166,6 +166,12 @@ static size_t read_type(struct type_reader *reader, CXType written) {
 static size_t read_param(struct type_reader *reader, CXType written) {
   const char *alias;
   CXType type = unwrap(reader->arena, written, &alias);
+  if (points_to_local(reader->arena, written))
+    return add(reader, with_strings((struct c_type){.kind = DEVK_KIND_UNSIGNED,
+                                                    .name = "unsigned long",
+                                                    .size = sizeof(size_t),
+                                                    .align = sizeof(size_t)},
+                                    ""));
   if (!is_array(type) && !is_function(type))
     return read_type(reader, written);
   struct c_type pointer = pointer_to(reader, is_array(type) ? clang_getElementType(type) : type);

@@ -84,6 +84,9 @@ LLVMModuleRef load_ir(struct build *build, devk_source source);
 // needs.
 string_list source_flags(struct build *build, const char *language);
 void add_frontend_flags(struct build *build, string_list *flags);
+// The flags for the source that defines OpenCL's builtins.
+string_list opencl_builtin_flags(struct build *build);
+bool chooses_opencl_version(const struct settings *settings);
 void print_editor_flags(struct build *build);
 
 // input_checks.c: each reports what it finds. The last then abandons the build.

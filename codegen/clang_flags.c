@@ -3,6 +3,7 @@
 #include "codegen/build.h"
 
 #include <string.h>
+#include <strings.h>
 
 static void add(struct build *build, string_list *flags, const char *words) {
   if (words)
@@ -24,10 +25,27 @@ static const char *device_headers(struct build *build) {
   return arena_format(build->arena, "%s/include", build->job->data_folder);
 }
 
+static bool names_opencl_version(const char *flag) {
+  return starts_with(flag, "-cl-std=") || !strncasecmp(flag, "-std=cl", strlen("-std=cl"));
+}
+
+bool chooses_opencl_version(const struct settings *settings) {
+  const string_list lists[] = {settings->source_flags, settings->opencl_flags};
+  for (size_t i = 0; i < COUNT(lists); i++)
+    EACH(flag, lists[i]) {
+      if (names_opencl_version(*flag))
+        return true;
+    }
+  return false;
+}
+
 // The front end knows the prefix map only as two separate flags.
-static void add_user_flags(struct build *build, string_list *flags) {
+static void add_user_flags(struct build *build, string_list *flags, bool is_opencl) {
   static const char prefix_map[] = "-ffile-prefix-map=";
   EACH(flag, build->settings->source_flags) {
+    // A job may have inputs in both languages.
+    if (starts_with(*flag, "-std=") && is_opencl != names_opencl_version(*flag))
+      continue;
     if (!starts_with(*flag, prefix_map)) {
       PUSH(build->arena, flags, *flag);
       continue;
@@ -39,12 +57,8 @@ static void add_user_flags(struct build *build, string_list *flags) {
   }
 }
 
-static void add_math_flags(struct build *build, string_list *flags) {
+static void add_contraction(struct build *build, string_list *flags) {
   const struct settings *settings = build->settings;
-  if (settings->fast_math)
-    add(build, flags,
-        "-ffast-math -ffinite-math-only -menable-no-infs -menable-no-nans -fapprox-func "
-        "-funsafe-math-optimizations -fno-signed-zeros -mreassociate -freciprocal-math");
   const char *contract = settings->fast_math ? "fast" : "on";
   add(build, flags,
       arena_format(build->arena, "-ffp-contract=%s",
@@ -59,21 +73,69 @@ static void add_target_flags(struct build *build, string_list *flags) {
   add(build, flags, build->target->clang_flags);
 }
 
-string_list source_flags(struct build *build, const char *language) {
+static string_list common_flags(struct build *build) {
   string_list flags = {0};
   add_pair(build, &flags, "-triple", build->target->triple);
   add_target_flags(build, &flags);
   add(build, &flags,
-      "-std=gnu23 -D__DEVK__=1 -fgnuc-version=4.2.1 -fconvergent-functions "
-      "-fexperimental-max-bitint-width=1024 -nostdsysteminc -nobuiltininc "
-      "-disable-pragma-debug-crash -D__DEVK_DECLARES_ON_USE");
+      "-D__DEVK__=1 -fconvergent-functions -fexperimental-max-bitint-width=1024 -nostdsysteminc "
+      "-nobuiltininc -disable-pragma-debug-crash");
   add(build, &flags, arena_format(build->arena, "-O%u", build->settings->optimization));
   add_pair(build, &flags, "-internal-isystem", device_headers(build));
   add_pair(build, &flags, "-internal-isystem", DEVK_CLANG_RESOURCES "/include");
+  add_contraction(build, &flags);
+  return flags;
+}
+
+// The same on every target.
+static const char opencl_dialect[] =
+    "-std=cl3.0 -cl-fp32-correctly-rounded-divide-sqrt -cl-uniform-work-group-size "
+    "-faddress-space-map-mangling=no -D__OPENCL_VERSION__=300 -U__CUDA_ARCH__ -U__IMAGE_SUPPORT__ "
+    "-cl-ext=-all,+cl_khr_fp16,+cl_khr_fp64,+cl_khr_byte_addressable_store,"
+    "+cl_khr_global_int32_base_atomics,+cl_khr_global_int32_extended_atomics,"
+    "+cl_khr_local_int32_base_atomics,+cl_khr_local_int32_extended_atomics,"
+    "+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics,+cl_clang_storage_class_specifiers,"
+    "+__cl_clang_function_pointers,+__cl_clang_variadic_functions,+__cl_clang_bitfields,"
+    "+__cl_clang_non_portable_kernel_param_types,+__opencl_c_fp64,+__opencl_c_int64,"
+    "+__opencl_c_generic_address_space,+__opencl_c_program_scope_global_variables,"
+    "+__opencl_c_atomic_order_acq_rel,+__opencl_c_atomic_order_seq_cst,"
+    "+__opencl_c_atomic_scope_device,+__opencl_c_atomic_scope_all_devices,"
+    "+__opencl_c_work_group_collective_functions";
+
+static void add_opencl_flags(struct build *build, string_list *flags) {
+  // These only permit what devk does not do, or ask for what it always does.
+  static const char idle[] = "-cl-denorms-are-zero -cl-kernel-arg-info -cl-no-subgroup-ifp "
+                             "-cl-strict-aliasing -cl-opt-disable";
+  add(build, flags, opencl_dialect);
+  add(build, flags, "-fdeclare-opencl-builtins -include devk/opencl/prelude.h");
+  if (build->settings->fast_math)
+    add(build, flags, "-D__FAST_RELAXED_MATH__=1");
+  EACH(flag, build->settings->opencl_flags) {
+    if (!has_word(idle, *flag))
+      PUSH(build->arena, flags, *flag);
+  }
+}
+
+string_list source_flags(struct build *build, const char *language) {
+  string_list flags = common_flags(build);
+  if (equals(language, "cl"))
+    add_opencl_flags(build, &flags);
+  else
+    add(build, &flags, "-std=gnu23 -fgnuc-version=4.2.1 -D__DEVK_DECLARES_ON_USE");
   if (equals(language, "cu"))
     add(build, &flags, "-include devk/cuda.h");
-  add_math_flags(build, &flags);
-  add_user_flags(build, &flags);
+  if (build->settings->fast_math)
+    add(build, &flags,
+        "-ffast-math -ffinite-math-only -menable-no-infs -menable-no-nans -fapprox-func "
+        "-funsafe-math-optimizations -fno-signed-zeros -mreassociate -freciprocal-math");
+  add_user_flags(build, &flags, equals(language, "cl"));
+  return flags;
+}
+
+string_list opencl_builtin_flags(struct build *build) {
+  string_list flags = common_flags(build);
+  add(build, &flags, opencl_dialect);
+  add(build, &flags, "-w -disable-O0-optnone -fno-ident -x cl");
   return flags;
 }
 

@@ -1,6 +1,7 @@
 // Runs Clang's front end on one C input and decides what its diagnostics mean for the job.
 #include "codegen/bridge/bridge.h"
 #include "codegen/ir.h"
+#include "codegen/opencl_builtins.h"
 #include "support/file.h"
 
 #include <string.h>
@@ -10,6 +11,7 @@ struct frontend {
   struct parsed_source parsed;
   struct map in_memory; // names of files that are not on disk
   size_t first_deferred;
+  struct builtins builtins;
 };
 
 static struct place keep_place(struct arena *arena, struct bridge_place place) {
@@ -44,7 +46,8 @@ static bool on_diagnostic(void *user, const struct bridge_diagnostic *diagnostic
     defer(build, diagnostic);
     return true;
   }
-  if (is_error && !plain.file && starts_with(plain.message, "invalid "))
+  if (is_error && !plain.file &&
+      (starts_with(plain.message, "invalid ") || starts_with(plain.message, "unknown argument")))
     report_failure(build->diagnostics, DEVK_USAGE, "%s", plain.message);
   else if (!plain.file)
     report(build->diagnostics, plain.severity, (struct place){0}, "%s", plain.message);
@@ -53,13 +56,20 @@ static bool on_diagnostic(void *user, const struct bridge_diagnostic *diagnostic
   return false;
 }
 
-static void on_definition(void *user, const char *name, const char *symbol, const char *spelling,
-                          struct bridge_place place) {
+static void on_definition(void *user, const struct bridge_definition *seen) {
   struct frontend *frontend = user;
   struct arena *arena = frontend->build->arena;
-  PUSH(arena, &frontend->parsed.definitions,
-       (struct definition){arena_string(arena, name), arena_string(arena, symbol), spelling,
-                           keep_place(arena, place)});
+  struct definition definition = {.name = arena_string(arena, seen->name),
+                                  .symbol = arena_string(arena, seen->symbol),
+                                  .spelling = seen->spelling,
+                                  .place = keep_place(arena, seen->place)};
+  memcpy(definition.block, seen->block, sizeof definition.block);
+  PUSH(arena, &frontend->parsed.definitions, definition);
+}
+
+static void on_builtin(void *user, const struct bridge_builtin *builtin) {
+  struct frontend *frontend = user;
+  note_builtin(frontend->build->arena, &frontend->builtins, builtin);
 }
 
 static void on_misplaced(void *user, const char *spelling, struct bridge_place place) {
@@ -143,9 +153,11 @@ static LLVMModuleRef run_clang(struct frontend *frontend, bool is_cuda) {
     PUSH(build->arena, &arguments, *flag);
   }
   add_frontend_flags(build, &arguments);
-  split_words(build->arena, "-x c", &arguments);
+  split_words(build->arena, frontend->parsed.is_opencl ? "-x cl" : "-x c", &arguments);
   PUSH(build->arena, &arguments, frontend->parsed.name);
   LLVMContextSetDiscardValueNames(build->context, !equals(build->settings->emit, "llvm"));
+  struct bridge_opencl opencl = {build->target->spaces.generic, build->target->spaces.shared,
+                                 on_builtin};
   return bridge_run_clang(&(struct bridge_clang){
       .action = action_for(build->settings),
       .arguments = arguments.items,
@@ -154,6 +166,7 @@ static LLVMModuleRef run_clang(struct frontend *frontend, bool is_cuda) {
       .file_count = frontend->parsed.files.count,
       .context = build->context,
       .records_in_memory = build->target->can.records_in_memory,
+      .opencl = frontend->parsed.is_opencl ? &opencl : NULL,
       .user = frontend,
       .spelling = kernel_spelling,
       .diagnosed = on_diagnostic,
@@ -191,12 +204,14 @@ static void add_kernel(struct frontend *frontend, LLVMModuleRef module,
       !(function = LLVMGetNamedFunction(
             module, arena_format(build->arena, BRIDGE_THUNK_PREFIX "%s", definition->symbol))))
     function = LLVMGetNamedFunction(module, definition->symbol);
-  add_entry(build, function,
-            (devk_kernel){.name = definition->name,
-                          .symbol = definition->symbol,
-                          .file = definition->place.file,
-                          .line = definition->place.line,
-                          .column = definition->place.column});
+  add_entry(
+      build, function,
+      (devk_kernel){.name = definition->name,
+                    .symbol = definition->symbol,
+                    .file = definition->place.file,
+                    .line = definition->place.line,
+                    .column = definition->place.column,
+                    .block = {definition->block[0], definition->block[1], definition->block[2]}});
 }
 
 // Nothing from another file or from the library may stand in for a body that was left out.
@@ -210,6 +225,40 @@ static void set_dropped_apart(struct frontend *frontend, LLVMModuleRef module) {
   }
 }
 
+static LLVMModuleRef parse(struct build *build, struct frontend *frontend, devk_source source,
+                           const char *language, const char *last_flag) {
+  *frontend = (struct frontend){.build = build,
+                                .parsed = {.name = source.name,
+                                           .is_opencl = equals(language, "cl"),
+                                           .flags = source_flags(build, language)},
+                                .first_deferred = build->deferred.count};
+  if (last_flag)
+    PUSH(build->arena, &frontend->parsed.flags, last_flag);
+  if (!frontend->parsed.is_opencl)
+    omit_header_parts(build, source.text, &frontend->parsed.flags);
+  add_memory_files(frontend, source);
+  return run_clang(frontend, equals(language, "cu"));
+}
+
+// OpenCL C 3.0 takes nearly all that was written for any version. But drivers default to 1.2, which
+// has fewer keywords and no generic pointers, so what only that accepts is valid too.
+static LLVMModuleRef parse_any_opencl(struct build *build, struct frontend *frontend,
+                                      devk_source source) {
+  struct diagnostics *out = build->diagnostics;
+  struct diagnostics newest = {.arena = out->arena, .color = out->color}, oldest = newest;
+  build->diagnostics = &newest;
+  LLVMModuleRef module = parse(build, frontend, source, "cl", NULL);
+  bool tries_oldest = newest.status == DEVK_REFUSED;
+  if (tries_oldest) {
+    build->diagnostics = &oldest;
+    build->deferred.count = frontend->first_deferred;
+    module = parse(build, frontend, source, "cl", "-std=cl1.2");
+  }
+  build->diagnostics = out;
+  diagnostics_append(out, tries_oldest && oldest.status == DEVK_OK ? &oldest : &newest);
+  return module;
+}
+
 LLVMModuleRef load_c(struct build *build, devk_source source, const char *language) {
   if (!check_is_text(build, &source))
     return NULL;
@@ -219,13 +268,10 @@ LLVMModuleRef load_c(struct build *build, devk_source source, const char *langua
   source.text = edited ? edited : source.text;
   if (*source.name == '-')
     source.name = arena_format(build->arena, "./%s", source.name);
-  struct frontend frontend = {
-      .build = build,
-      .parsed = {.name = source.name, .flags = source_flags(build, language)},
-      .first_deferred = build->deferred.count};
-  omit_header_parts(build, source.text, &frontend.parsed.flags);
-  add_memory_files(&frontend, source);
-  LLVMModuleRef module = run_clang(&frontend, is_cuda);
+  struct frontend frontend;
+  LLVMModuleRef module = equals(language, "cl") && !chooses_opencl_version(build->settings)
+                             ? parse_any_opencl(build, &frontend, source)
+                             : parse(build, &frontend, source, language, NULL);
   if (is_cuda && build->diagnostics->status == DEVK_REFUSED)
     report(build->diagnostics, DEVK_NOTE, (struct place){.file = source.name},
            "devk compiles C, also in a .cu file: of C++ it takes only extern \"C\"");
@@ -233,8 +279,10 @@ LLVMModuleRef load_c(struct build *build, devk_source source, const char *langua
     if (is_kernel(build, definition))
       add_kernel(&frontend, module, definition);
   }
-  if (module)
+  if (module) {
     set_dropped_apart(&frontend, module);
+    define_builtins(build, &frontend.builtins, module);
+  }
   if (!build->settings->preprocess_only)
     PUSH(build->arena, &build->parsed, frontend.parsed);
   return module;

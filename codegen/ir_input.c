@@ -107,6 +107,9 @@ static void describe_params(struct build *build, LLVMValueRef function, devk_ker
                      .size = passed.size,
                      .align = passed.align,
                      .kind = kind_of(passed.type)};
+    if (passed.type == LLVMPointerTypeInContext(build->context, build->target->spaces.shared) &&
+        !passed.in_memory)
+      make_local(&kernel->params[i]);
   }
   kernel_lay_out(kernel);
 }
@@ -125,7 +128,12 @@ static void add_kernel(struct reader *reader, LLVMValueRef function, const char 
   struct build *build = reader->build;
   struct place place = place_of(reader, function);
   const char *name = arena_string(build->arena, ir_name(function));
-  devk_kernel kernel = {name, name, spelling, place.file, place.line, place.column, NULL, 0};
+  devk_kernel kernel = {.name = name,
+                        .symbol = name,
+                        .spelling = spelling,
+                        .file = place.file,
+                        .line = place.line,
+                        .column = place.column};
   describe_params(build, function, &kernel);
   check_signature(build, function, &kernel);
   LLVMSetLinkage(function, LLVMExternalLinkage);

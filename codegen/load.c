@@ -20,19 +20,22 @@ static const char *language_of(const struct settings *settings, const char *name
 
 static LLVMModuleRef load_input(struct build *build, devk_source source) {
   const char *language = language_of(build->settings, source.name);
-  if (has_word("c cu", language))
+  if (has_word("c cu cl", language))
     return load_c(build, source, language);
   if (equals(language, "ir"))
     return load_ir(build, source);
   report(build->diagnostics, DEVK_ERROR, (struct place){source.name, 1, 1},
-         "devk compiles C and LLVM IR, which this file is not by its suffix; if it is, pass -x c");
+         "devk compiles C, OpenCL C and LLVM IR, which this file is not by its suffix; if it is, "
+         "pass -x c");
   return NULL;
 }
 
 void add_entry(struct build *build, LLVMValueRef function, devk_kernel kernel) {
   if (function)
     ir_mark_entry(build, function, build->entries.count);
-  PUSH(build->arena, &build->entries, (struct entry){.kernel = kernel});
+  PUSH(build->arena, &build->entries,
+       (struct entry){.kernel = kernel,
+                      .max_threads = kernel.block[0] * kernel.block[1] * kernel.block[2]});
 }
 
 static void link_module(struct build *build, LLVMModuleRef module, const char *file) {
@@ -60,12 +63,18 @@ static void check_redefinitions(struct build *build, LLVMModuleRef module) {
   }
 }
 
+static const char *kernel_mark(const struct build *build) {
+  if (!build->parsed.count)
+    return "the ptx_kernel, amdgpu_kernel or spir_kernel convention";
+  return build->parsed.items[0].is_opencl
+             ? "'kernel'"
+             : "[[clang::device_kernel]] or __attribute__((device_kernel))";
+}
+
 static void check_kernels(struct build *build) {
   if (!build->entries.count && !build->settings->keep_all)
     report(build->diagnostics, DEVK_ERROR, (struct place){build->job->inputs.items[0].name, 1, 1},
-           "there is no kernel; mark a function definition with %s",
-           build->parsed.count ? "[[clang::device_kernel]] or __attribute__((device_kernel))"
-                               : "the ptx_kernel, amdgpu_kernel or spir_kernel convention");
+           "there is no kernel; mark a function definition with %s", kernel_mark(build));
   struct map by_symbol = {0};
   EACH(entry, build->entries) {
     const devk_kernel *kernel = &entry->kernel, *first = map_get_name(&by_symbol, kernel->symbol);

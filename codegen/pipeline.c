@@ -51,6 +51,7 @@ static const struct pass {
     {"prune", prune},
     // Normalize.
     {"spaces", place_variables},
+    {"local-parameters", place_local_parameters},
     {"signatures", normalize_signatures},
     {"bind", bind_parameters},
     {"kernel-parameters", place_kernel_parameters},

@@ -19,9 +19,10 @@ target_link_libraries(split_library PRIVATE devk_llvm)
 set_target_properties(split_library PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 file(GLOB portable_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
-     cuda/*.c libc/*.c runtime/*.c)
+     cuda/*.c libc/*.c opencl/rounding.c opencl/spaces.c runtime/*.c)
 # Each of these is compiled twice: for float and for double.
-file(GLOB math_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} math/*.c)
+file(GLOB math_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} math/*.c
+     opencl/math.c)
 
 # Nothing is optimized before linking, so that a target's version of a function is the one inlined.
 # -fno-builtin keeps puts from becoming a call of itself; the math needs each rounding as written.

@@ -107,6 +107,8 @@ static void carry_param(struct wire *wire, devk_param *param) {
   CARRY(wire, param->kind);
   CARRY(wire, param->element_kind);
   CARRY(wire, param->element_size);
+  CARRY(wire, param->lanes);
+  CARRY(wire, param->lane_kind);
 }
 
 static void carry_kernel(struct wire *wire, devk_kernel *kernel) {
@@ -116,6 +118,8 @@ static void carry_kernel(struct wire *wire, devk_kernel *kernel) {
   carry_string(wire, &kernel->file);
   CARRY(wire, kernel->line);
   CARRY(wire, kernel->column);
+  for (size_t axis = 0; axis < COUNT(kernel->block); axis++)
+    CARRY(wire, kernel->block[axis]);
   CARRY_ARRAY(wire, kernel->params, kernel->param_count, carry_param);
 }
 

@@ -1,6 +1,8 @@
 // Checks a launch against the kernel's description and the device's limits, and times launches.
 #include "runtime/backend.h"
 
+#include <stdint.h>
+#include <string.h>
 #include <time.h>
 
 static devk_error *check_arguments(const devk_kernel *kernel, const devk_arg *args, size_t count) {
@@ -20,6 +22,34 @@ static devk_error *check_arguments(const devk_kernel *kernel, const devk_arg *ar
           kernel->name, param->type, param->size, arg->size);
   }
   return NULL;
+}
+
+// A sum that overflows stays too large for any device.
+static size_t local_bytes(const devk_kernel *kernel, const devk_arg *args) {
+  size_t end = 0, size;
+  for (size_t i = 0; i < kernel->param_count; args += kernel->params[i++].size != 0) {
+    if (kernel->params[i].kind != DEVK_KIND_LOCAL)
+      continue;
+    memcpy(&size, args->value, sizeof size);
+    if (size > UINT32_MAX)
+      return size;
+    end = ((end + DEVK_LOCAL_ALIGNMENT - 1) & -(size_t)DEVK_LOCAL_ALIGNMENT) + size;
+  }
+  return end;
+}
+
+// Also makes room in the shape for local parameters.
+static devk_error *check_described(const devk_kernel *kernel, devk_shape *shape,
+                                   const devk_arg *args, size_t count) {
+  const unsigned *want = kernel->block, *got = shape->block;
+  if (*want && memcmp(want, got, sizeof kernel->block) != 0)
+    return runtime_error(DEVK_ERROR_INVALID,
+                         "kernel '%s' requires a block of %u,%u,%u, not %u,%u,%u", kernel->name,
+                         want[0], want[1], want[2], got[0], got[1], got[2]);
+  devk_error *error = check_arguments(kernel, args, count);
+  if (!error && local_bytes(kernel, args) > shape->shared_bytes)
+    shape->shared_bytes = local_bytes(kernel, args);
+  return error;
 }
 
 static devk_error *check_extent(const char *what, const unsigned *extent, const unsigned *most) {
@@ -61,7 +91,8 @@ devk_error *devk_launch(devk_function *function, const devk_shape *shape, const 
     whole.grid[axis] += !whole.grid[axis];
     whole.block[axis] += !whole.block[axis];
   }
-  devk_error *error = function->kernel ? check_arguments(function->kernel, args, count) : NULL;
+  devk_error *error =
+      function->kernel ? check_described(function->kernel, &whole, args, count) : NULL;
   if (error || (error = check_bindings(function, args, count)) ||
       (error = check_shape(function, &whole)))
     return error;

@@ -11,6 +11,7 @@ static devk_kernel copy_kernel(struct arena *arena, const devk_kernel *kernel) {
                       .symbol = arena_string(arena, kernel->symbol ? kernel->symbol : kernel->name),
                       .params = NEW(arena, devk_param, kernel->param_count),
                       .param_count = kernel->param_count};
+  memcpy(copy.block, kernel->block, sizeof copy.block);
   for (size_t i = 0; i < kernel->param_count; i++) {
     devk_param *param = &copy.params[i];
     *param = kernel->params[i];

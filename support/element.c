@@ -13,10 +13,19 @@ typedef unsigned __int128 wide;
 
 static const char out_of_range[] = "is out of range";
 
+size_t stored_lanes(const devk_param *param) {
+  size_t lanes = 1;
+  while (lanes < param->lanes)
+    lanes *= 2;
+  return lanes;
+}
+
 struct element element_of(const devk_param *param) {
-  struct element element = param->kind == DEVK_KIND_POINTER
+  struct element element = param->kind == DEVK_KIND_POINTER || param->kind == DEVK_KIND_LOCAL
                                ? (struct element){param->element_kind, param->element_size}
                                : (struct element){param->kind, param->size};
+  if (param->lanes)
+    element = (struct element){param->lane_kind, element.size / stored_lanes(param)};
   if (element.kind == DEVK_KIND_POINTER || !element.size)
     return (struct element){DEVK_KIND_UNSIGNED, element.size ? element.size : 1};
   if (element.size > (element.kind == DEVK_KIND_FLOAT ? sizeof(double) : sizeof(__int128)))

@@ -19,3 +19,5 @@ bool fits_width(const devk_param *param, const void *element);
 void store_real(struct element element, double value, void *to);
 double load_real(struct element element, const void *from);
 void print_element(struct arena *arena, struct text *out, struct element element, const void *from);
+// How many elements one vector of the parameter takes up, with its padding; 1 if it has no vectors.
+size_t stored_lanes(const devk_param *param);

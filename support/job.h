@@ -14,6 +14,7 @@ struct settings {
   const char *features;      // from --arch, as LLVM spells them: "-xnack"
   string_list source_flags;  // change what the source means: -I, -D, -std= and the like
   string_list warning_flags; // -W and -w
+  string_list opencl_flags;  // -cl-std= and the like
   string_list print_after, binds;
   unsigned optimization, jobs, max_registers, time_limit, memory_limit;
   bool debug, line_tables, fast_math, keep_all, time_passes, verify_passes, no_cache;
@@ -58,11 +59,13 @@ struct definition {
   const char *symbol;   // in the IR
   const char *spelling; // of a kernel attribute that the front end took off it, or null
   struct place place;
+  unsigned block[3]; // as in devk_kernel
 };
 
 // A C input that the front end accepted, with all it takes to parse it again the same way.
 struct parsed_source {
   const char *name;
+  bool is_opencl;
   string_list flags; // for clang -cc1
   source_list files; // these replace what is on disk
   LIST(struct definition) definitions;

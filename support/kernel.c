@@ -32,3 +32,8 @@ size_t kernel_lay_out(devk_kernel *kernel) {
 struct place kernel_place(const devk_kernel *kernel) {
   return (struct place){kernel->file, kernel->line, kernel->column};
 }
+
+void make_local(devk_param *param) {
+  param->kind = DEVK_KIND_LOCAL;
+  param->size = param->align = sizeof(size_t);
+}

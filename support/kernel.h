@@ -10,3 +10,5 @@ const char *kernel_spelling(const char *name, size_t length);
 // Sets each parameter's offset from the sizes and alignments. Returns the size of all of them.
 size_t kernel_lay_out(devk_kernel *kernel);
 struct place kernel_place(const devk_kernel *kernel);
+// Turns the description of a pointer into that of a pointer to shared memory.
+void make_local(devk_param *param);

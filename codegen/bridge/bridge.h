@@ -24,6 +24,34 @@ struct bridge_place {
   unsigned line, column;
 };
 
+struct bridge_type {
+  const char *scalar; // the type of a lane, or of a lane of what a pointer points to
+  unsigned lanes;
+  const char *space; // of a pointer: "local", "private" or "generic"; else null
+};
+
+// One overload of a builtin of OpenCL C.
+struct bridge_builtin {
+  const char *name, *symbol;
+  struct bridge_type result;
+  const struct bridge_type *params;
+  size_t param_count;
+  const char *format; // of printf, if it is a constant
+};
+
+// Global and constant pointers become generic ones, as all of C's are.
+struct bridge_opencl {
+  unsigned generic_space, local_space;
+  void (*called)(void *user, const struct bridge_builtin *builtin); // may be null
+};
+
+struct bridge_definition {
+  const char *name, *symbol;
+  const char *spelling; // of its kernel attribute, or null
+  struct bridge_place place;
+  unsigned block[3]; // from reqd_work_group_size, or zeros
+};
+
 enum bridge_action { BRIDGE_GENERATE, BRIDGE_CHECK, BRIDGE_PREPROCESS };
 
 // Strings passed to the callbacks live only during the call.
@@ -38,21 +66,21 @@ struct bridge_clang {
   // `byval` pointer, so that its signature does not depend on how the C ABI splits them. Set this
   // if the ABI already passes structs that way.
   bool records_in_memory;
+  const struct bridge_opencl *opencl; // null for C
   void *user;
   const char *(*spelling)(const char *name, size_t length);
   // Returning true for an error in a function's body drops that body and lets the compile go on.
   bool (*diagnosed)(void *user, const struct bridge_diagnostic *diagnostic);
-  // `spelling` is that of the function's kernel attribute, or null.
-  void (*defined)(void *user, const char *name, const char *symbol, const char *spelling,
-                  struct bridge_place place);
   void (*misplaced)(void *user, const char *spelling, struct bridge_place place);
-  void (*read)(void *user, const char *path);
   // Called before any path is opened or examined, whether or not it exists.
   void (*looking)(void *user, const char *path);
+  // The rest may be null.
+  void (*defined)(void *user, const struct bridge_definition *definition);
+  void (*read)(void *user, const char *path);
   void (*expanded)(void *user, const char *builtin_macro);
   // Called now and then, with the tokens and expansions that the macro at `place` has cost so far.
   void (*progressed)(void *user, size_t macro_steps, struct bridge_place place);
-  // May be null. Returns a text of the same size to use in place of an included file's, or null.
+  // Returns a text of the same size to use in place of an included file's, or null.
   const char *(*edit)(void *user, const char *path, const char *text, size_t size);
   void (*preprocessed)(void *user, const char *text, size_t size);
 };

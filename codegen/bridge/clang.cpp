@@ -2,6 +2,7 @@
 // that a body with a deferred error can be left out.
 #include "codegen/bridge/abi.hpp"
 #include "codegen/bridge/marks.hpp"
+#include "codegen/bridge/opencl.hpp"
 #include "codegen/bridge/tokens.hpp"
 
 #include <clang/AST/Attr.h>
@@ -114,8 +115,11 @@ struct Consumer : ASTConsumer {
     for (auto &[location, mark] : marks.found) {
       if (mark.targets.empty() || !llvm::all_of(mark.targets, llvm::IsaPred<FunctionDecl>))
         request.misplaced(request.user, mark.spelling, placeOf(clang.getSourceManager(), location));
-      for (const Decl *target : mark.targets)
+      for (Decl *target : mark.targets) {
         spellings.insert({target->getCanonicalDecl(), mark.spelling});
+        if (auto *function = dyn_cast<FunctionDecl>(target); function && request.opencl)
+          devk::demoteKernel(*function, blocks[target->getCanonicalDecl()].data());
+      }
     }
   }
 
@@ -123,19 +127,31 @@ struct Consumer : ASTConsumer {
     auto *function = dyn_cast<FunctionDecl>(declaration);
     bool defines = function && function == function->getDefinition();
     const char *spelling = defines ? spellings.lookup(function->getCanonicalDecl()) : nullptr;
-    if (defines)
-      request.defined(request.user, function->getNameAsString().c_str(),
-                      generator.GetMangledName(function).str().c_str(), spelling,
-                      placeOf(clang.getSourceManager(), function->getLocation()));
+    if (defines && request.defined)
+      announce(generator, *function, spelling);
     if (request.action != BRIDGE_GENERATE || reporter.dropped.contains(declaration))
       return;
     if (defines)
       force(*function, spelling != nullptr);
+    if (defines && request.opencl && request.opencl->called)
+      devk::reportBuiltins(generator, clang.getASTContext(), function->getBody(), request);
     if (defines && clang.getASTContext().getBuiltinVaListType()->isPointerType())
       devk::packVariadicArguments(clang.getASTContext(), function->getBody());
     generator.HandleTopLevelDecl(DeclGroupRef(declaration));
     if (spelling)
       devk::emitThunk(generator, *function, request.records_in_memory);
+  }
+
+  void announce(CodeGenerator &generator, FunctionDecl &function, const char *spelling) {
+    std::string name = function.getNameAsString(),
+                symbol = generator.GetMangledName(&function).str();
+    bridge_definition definition = {name.c_str(),
+                                    symbol.c_str(),
+                                    spelling,
+                                    placeOf(clang.getSourceManager(), function.getLocation()),
+                                    {}};
+    llvm::copy(blocks.lookup(function.getCanonicalDecl()), definition.block);
+    request.defined(request.user, &definition);
   }
 
   // Clang emits no unused static function, and no C99 inline definition of its own accord.
@@ -156,6 +172,7 @@ struct Consumer : ASTConsumer {
   LLVMModuleRef &result;
   devk::Marks marks;
   llvm::DenseMap<const Decl *, const char *> spellings;
+  llvm::DenseMap<const Decl *, std::array<unsigned, 3>> blocks;
   SmallVector<Decl *, 0> declarations;
   SmallVector<VarDecl *, 0> tentative;
   SmallVector<const RecordDecl *, 0> unions;
@@ -183,6 +200,8 @@ struct Parse : ASTFrontendAction {
   explicit Parse(Reporter &reporter) : reporter(reporter) {}
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &clang, StringRef) override {
     Permissive::apply(clang.getTarget());
+    if (reporter.request.opencl)
+      devk::mapAddressSpaces(clang.getTarget(), *reporter.request.opencl, spaces);
     if (reporter.request.edit)
       clang.getPreprocessor().addPPCallbacks(
           std::make_unique<Editor>(clang.getSourceManager(), reporter.request));
@@ -190,6 +209,7 @@ struct Parse : ASTFrontendAction {
   }
   Reporter &reporter;
   LLVMModuleRef module = nullptr;
+  LangASMap spaces = {};
 };
 
 struct Preprocess : PreprocessorFrontendAction {
@@ -252,7 +272,8 @@ LLVMModuleRef bridge_run_clang(const bridge_clang *request) {
   if (!configure(clang, reporter, *request))
     return nullptr;
   auto dependencies = std::make_shared<Dependencies>();
-  clang.addDependencyCollector(dependencies);
+  if (request->read)
+    clang.addDependencyCollector(dependencies);
   Parse parse(reporter);
   Preprocess preprocess(*request);
   if (request->action != BRIDGE_PREPROCESS)

@@ -4,6 +4,7 @@
 
 #include <clang/AST/Attr.h>
 #include <clang/Sema/ParsedAttr.h>
+#include <clang/Sema/Sema.h>
 
 using namespace clang;
 
@@ -20,13 +21,19 @@ struct KernelAttribute : ParsedAttrInfo {
                                        {ParsedAttr::AS_C23, "clang::devk_kernel"}};
     Spellings = all;
   }
-  AttrHandling handleDeclAttribute(Sema &, Decl *target, const ParsedAttr &parsed) const override {
+  AttrHandling handleDeclAttribute(Sema &sema, Decl *target,
+                                   const ParsedAttr &parsed) const override {
     auto *mark = current->found.find(parsed.getRange().getEnd());
     if (mark == current->found.end())
       return NotHandled;
     mark->second.targets.push_back(target);
-    if (isa<FunctionDecl>(target))
-      target->setReferenced();
+    if (!isa<FunctionDecl>(target))
+      return AttributeApplied;
+    target->setReferenced();
+    // OpenCL's rules, such as where a local variable may stand, depend on it. See demoteKernel.
+    if (sema.getLangOpts().OpenCL)
+      target->addAttr(DeviceKernelAttr::CreateImplicit(sema.Context, parsed.getRange(),
+                                                       DeviceKernelAttr::Keyword_kernel));
     return AttributeApplied;
   }
 };
@@ -62,6 +69,7 @@ devk::Marks::Marks(Preprocessor &preprocessor, const bridge_clang &request)
 }
 
 void devk::Marks::rename(Token &token, const char *spelling) {
+  token.setKind(tok::identifier);
   token.setIdentifierInfo(preprocessor.getIdentifierInfo("devk_kernel"));
   found.insert({token.getLocation(), {spelling, {}}});
 }
@@ -92,8 +100,8 @@ void devk::Marks::watch(Token &token) {
     depth++;
   } else if (inAttribute && token.isOneOf(tok::r_paren, tok::r_square)) {
     inAttribute = --depth > 0;
-  } else if (token.is(tok::identifier)) {
-    StringRef name = token.getIdentifierInfo()->getName();
+  } else if (token.isOneOf(tok::identifier, tok::kw___kernel)) {
+    StringRef name = token.is(tok::identifier) ? token.getIdentifierInfo()->getName() : "__kernel";
     bool named = inAttribute && depth == 2, keyword = name == "__kernel" || name == "__global__";
     if (const char *spelling =
             named || keyword ? request.spelling(name.data(), name.size()) : nullptr)

@@ -11,7 +11,7 @@ struct Meter : PPCallbacks {
 
   void MacroExpands(const Token &name, const MacroDefinition &definition, SourceRange range,
                     const MacroArgs *) override {
-    if (definition.getMacroInfo()->isBuiltinMacro())
+    if (request.expanded && definition.getMacroInfo()->isBuiltinMacro())
       request.expanded(request.user, name.getIdentifierInfo()->getNameStart());
     step(range);
   }
@@ -21,7 +21,7 @@ struct Meter : PPCallbacks {
       outermost = range;
       first = steps;
     }
-    if (++steps % 4096 == 0)
+    if (++steps % 4096 == 0 && request.progressed)
       request.progressed(request.user, steps - first,
                          devk::placeOf(preprocessor.getSourceManager(), outermost.getBegin()));
   }

@@ -31,8 +31,8 @@ static bool names(struct arena *arena, const char *name, const devk_kernel *kern
 }
 
 static bool is_scalar(const devk_param *param) {
-  return param->size && param->kind != DEVK_KIND_POINTER &&
-         element_of(param).kind != DEVK_KIND_BYTES;
+  return param->size && !param->lanes && param->kind != DEVK_KIND_POINTER &&
+         param->kind != DEVK_KIND_LOCAL && element_of(param).kind != DEVK_KIND_BYTES;
 }
 
 // As with any option, the last value given for a parameter wins.

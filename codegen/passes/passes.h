@@ -10,6 +10,7 @@ void separate_entries(struct build *build);
 void run_constructors(struct build *build);
 void prune(struct build *build);
 void place_variables(struct build *build);
+void place_local_parameters(struct build *build);
 void normalize_signatures(struct build *build);
 void bind_parameters(struct build *build);
 void place_kernel_parameters(struct build *build);

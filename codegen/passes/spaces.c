@@ -12,7 +12,8 @@ static unsigned wanted_space(const struct target *target, LLVMValueRef variable)
     return target->spaces.shared;
   if (equals(section, constant_section))
     return target->spaces.constant;
-  return ir_space(variable) == 0 ? target->spaces.global : ir_space(variable);
+  unsigned space = ir_space(variable);
+  return space == 0 || space == target->spaces.generic ? target->spaces.global : space;
 }
 
 // C gives every static a zero initializer, and one that the user wrote cannot be told from it.

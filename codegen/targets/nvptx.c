@@ -49,7 +49,13 @@ static void set_number(LLVMValueRef function, const char *key, unsigned value,
 }
 
 static void describe_entry(struct build *build, LLVMValueRef function, const struct entry *entry) {
-  set_number(function, "nvvm.maxntid", entry->max_threads, build->arena);
+  const unsigned *block = entry->kernel.block;
+  if (*block)
+    LLVMAddTargetDependentFunctionAttr(
+        function, "nvvm.reqntid",
+        arena_format(build->arena, "%u,%u,%u", block[0], block[1], block[2]));
+  else
+    set_number(function, "nvvm.maxntid", entry->max_threads, build->arena);
   set_number(function, "nvvm.minnctapersm", entry->min_blocks, build->arena);
   // As under nvcc, launch bounds take precedence over the option.
   if (!ir_string_attribute(function, "nvvm.maxntid") &&

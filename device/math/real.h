@@ -122,6 +122,7 @@ real REAL(__devk_scaled_exp)(pair x, real factor);
 /* The logarithm of a positive finite x, good to about ten bits more than a real holds. */
 pair REAL(__devk_precise_log)(real x);
 real REAL(sinpi)(real x);
+real REAL(rsqrt)(real x);
 
 /* A target may replace these two with instructions that are off by 2 ulp and by 1 ulp, and that
  * flush subnormals. */

@@ -16,6 +16,9 @@ static void append_kernel(struct arena *arena, struct text *table, const devk_ke
               kernel->line, kernel->spelling);
   if (!equals(kernel->name, kernel->symbol))
     text_printf(arena, table, "  symbol %s", kernel->symbol);
+  if (*kernel->block)
+    text_printf(arena, table, "  block %u,%u,%u", kernel->block[0], kernel->block[1],
+                kernel->block[2]);
   text_printf(arena, table, "\n");
   int width = type_width(kernel);
   if (kernel->param_count)

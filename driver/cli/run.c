@@ -10,7 +10,7 @@
 static const devk_option run_options[] = {
     {"--device", "KIND[:N]", "cpu (default), cuda, opencl, or all to compare them"},
     {"--grid", "X[,Y,Z]", "the number of blocks; default 1"},
-    {"--block", "X[,Y,Z]", "the threads in each block; default 1"},
+    {"--block", "X[,Y,Z]", "the threads in each block; default 1, or what the kernel requires"},
     {"--shared", "BYTES", "dynamic shared memory for each block"},
     {"--print", "PARAM", "print a buffer's elements"},
     {"--save", "PARAM=FILE", "write a buffer as .npy, as .png or as raw bytes"},
@@ -183,10 +183,8 @@ void end_run(struct run *run) {
 }
 
 int run_command(struct arena *arena, char **words) {
-  struct run_request request = {.invocation.arena = arena,
-                                .device = "cpu",
-                                .tolerance = 1e-4,
-                                .shape = {{1, 1, 1}, {1, 1, 1}, 0}};
+  struct run_request request = {
+      .invocation.arena = arena, .device = "cpu", .tolerance = 1e-4, .shape.grid = {1, 1, 1}};
   int status = read_request(&request, words);
   if (status)
     return status;

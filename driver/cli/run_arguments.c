@@ -154,19 +154,42 @@ static const char *load_file(struct arena *arena, struct array *array, const cha
   return NULL;
 }
 
+// The argument is the number of bytes.
+static const char *make_size(struct arena *arena, const devk_param *param, const char *value,
+                             struct array *array) {
+  size_t count, bytes;
+  if (!starts_with(value, "local:"))
+    return "it has no values, only a number of elements, as in local:256";
+  const char *problem = parse(arena, count_type, value + strlen("local:"), &count);
+  if (problem ||
+      __builtin_mul_overflow(count, param->element_size ? param->element_size : 1, &bytes))
+    return problem ? problem : "it is too large";
+  array->element = count_type;
+  return make_list(arena, array, arena_format(arena, "%zu", bytes));
+}
+
+// N counts whole vectors, whose lanes are one more dimension.
+static const char *shape_after_colon(struct arena *arena, const devk_param *param,
+                                     const char *value) {
+  const char *shape = strchr(value, ':') + 1;
+  return param->lanes ? arena_format(arena, "%s,%zu", shape, stored_lanes(param)) : shape;
+}
+
 static const char *make_array(const struct run *run, const devk_param *param, const char *value,
                               struct array *array) {
   struct arena *arena = run->arena;
   bool is_pointer = param->kind == DEVK_KIND_POINTER;
   *array = (struct array){.element = element_of(param)};
+  if (param->kind == DEVK_KIND_LOCAL)
+    return make_size(arena, param, value, array);
   if (is_pointer && equals(value, "null"))
     return NULL;
   if (*value == '@')
     return load_file(arena, array, value + 1, is_pointer && !param->element_size);
   if (starts_with(value, "zeros:"))
-    return make_zeros(arena, array, value + strlen("zeros:"));
+    return make_zeros(arena, array, shape_after_colon(arena, param, value));
   if (starts_with(value, "random:"))
-    return make_random(arena, array, value + strlen("random:"),
+    return make_random(arena, array, shape_after_colon(arena, param, value),
                        (size_t)(param - run->kernel->params));
   if (starts_with(value, "range:"))
     return make_range(arena, array, value + strlen("range:"));
@@ -182,6 +205,23 @@ static const char *check_width(const devk_param *param, const struct array *arra
   return NULL;
 }
 
+static const char *check_count(struct arena *arena, const devk_param *param, struct array *array) {
+  size_t lanes = param->kind == DEVK_KIND_LOCAL ? 1 : stored_lanes(param);
+  if (param->kind == DEVK_KIND_POINTER)
+    return array->count % lanes
+               ? arena_format(arena, "it takes %zu values for each vector, not %zu in all", lanes,
+                              array->count)
+               : NULL;
+  if (param->lanes == 3 && array->count == 3)
+    array->bytes =
+        memcpy(arena_alloc(arena, param->size, 1), array->bytes, 3 * array->element.size);
+  else if (param->size && array->count != lanes)
+    return lanes == 1
+               ? arena_format(arena, "it takes one value, not %zu", array->count)
+               : arena_format(arena, "it takes %u values, not %zu", param->lanes, array->count);
+  return NULL;
+}
+
 static int read_value(struct run *run, const char *word) {
   const devk_param *param = find_parameter(run, word);
   if (!param)
@@ -189,9 +229,8 @@ static int read_value(struct run *run, const char *word) {
   struct array *array = &run->before[param - run->kernel->params];
   const char *problem = array->element.size ? "it is given twice"
                                             : make_array(run, param, strchr(word, '=') + 1, array);
-  if (!problem && param->kind != DEVK_KIND_POINTER && param->size && array->count != 1)
-    problem = arena_format(run->arena, "it takes one value, not %zu", array->count);
-  if (!problem && !(problem = check_width(param, array)))
+  if (!problem && !(problem = check_count(run->arena, param, array)) &&
+      !(problem = check_width(param, array)))
     return DEVK_OK;
   return fail(DEVK_USAGE, "parameter '%s' (%s): %s", parameter_name(run, param), param->type,
               problem);
@@ -206,6 +245,8 @@ static int check_complete(const struct run *run) {
       status =
           fail(DEVK_USAGE, "parameter '%s' (%s) is missing; add %s=%s", name, param->type, name,
                param->kind == DEVK_KIND_POINTER ? "zeros:N"
+               : param->kind == DEVK_KIND_LOCAL ? "local:N"
+               : param->lanes                   ? "1,2,..."
                : param->kind == DEVK_KIND_BYTES ? "@FILE"
                                                 : "NUMBER");
   }
@@ -244,11 +285,24 @@ static int read_bound_values(struct run *run) {
   return DEVK_OK;
 }
 
+// A kernel's only local parameter may get its size from --shared.
+static void give_shared_memory(struct run *run) {
+  size_t locals = 0, last = 0, bytes = run->request->shape.shared_bytes;
+  for (size_t i = 0; i < run->kernel->param_count; i++)
+    if (run->kernel->params[i].kind == DEVK_KIND_LOCAL && ++locals)
+      last = i;
+  if (locals != 1 || !bytes || run->before[last].element.size)
+    return;
+  run->before[last].element = count_type;
+  make_list(run->arena, &run->before[last], arena_format(run->arena, "%zu", bytes));
+}
+
 int read_arguments(struct run *run) {
   run->before = NEW(run->arena, struct array, run->kernel->param_count);
   EACH(word, run->request->values) {
     if (read_value(run, *word))
       return DEVK_USAGE;
   }
+  give_shared_memory(run);
   return read_bound_values(run) || check_complete(run) ? DEVK_USAGE : check_outputs(run);
 }

@@ -10,6 +10,7 @@ enum { FEWEST_SAMPLES = 5, MOST_SAMPLES = 1000, BENCH_SECONDS = 1 };
 struct call {
   struct run *run;
   devk_function *function;
+  devk_shape shape;
   void **addresses; // one for each parameter; null but for buffers
   bool *is_stale;   // the device's copy differs from the input after a launch
   LIST(devk_arg) args;
@@ -49,8 +50,7 @@ static devk_error *launch_once(const struct call *call, double *milliseconds) {
                                   size_of(&run->before[i]));
   raise_guard(run);
   if (!error && !(error = devk_timer_start(run->device)) &&
-      !(error =
-            devk_launch(call->function, &run->request->shape, call->args.items, call->args.count)))
+      !(error = devk_launch(call->function, &call->shape, call->args.items, call->args.count)))
     error = devk_timer_stop(run->device, milliseconds);
   lower_guard();
   return error;
@@ -95,9 +95,18 @@ static devk_error *bench(const struct call *call) {
   return NULL;
 }
 
+static devk_shape shape_of(const struct run *run) {
+  devk_shape shape = run->request->shape;
+  if (!*shape.block)
+    memcpy(shape.block, run->kernel->block, sizeof shape.block);
+  *shape.block += !*shape.block;
+  return shape;
+}
+
 int launch_kernel(struct run *run) {
   size_t count = run->kernel->param_count;
   struct call call = {.run = run,
+                      .shape = shape_of(run),
                       .addresses = NEW(run->arena, void *, count),
                       .is_stale = NEW(run->arena, bool, count)};
   run->after = NEW(run->arena, struct array, count);

@@ -73,6 +73,8 @@ static void invent_signature(struct arena *arena, struct type_table *table,
   for (const devk_param *param = kernel->params; param < kernel->params + kernel->param_count;
        param++) {
     struct c_type type = {.kind = param->kind, .size = param->size, .align = param->align};
+    if (param->kind == DEVK_KIND_LOCAL)
+      type.kind = DEVK_KIND_UNSIGNED;
     if (param->kind == DEVK_KIND_POINTER) {
       type.form = TYPE_POINTER;
       type.element = add_type(arena, table, (struct c_type){.align = 1});
@@ -97,10 +99,11 @@ static void describe_param(struct header *header, struct interface *interface,
                            const devk_param *param, size_t type) {
   struct arena *arena = header->arena;
   const char *spelled = param->size ? declare_for_host(&interface->types, type, "") : "";
-  text_printf(arena, &interface->params, "    {%s, %s, %zu, %zu, %zu, %s, %s, %zu},\n",
+  text_printf(arena, &interface->params, "    {%s, %s, %zu, %zu, %zu, %s, %s, %zu, %u, %s},\n",
               quoted(arena, param->name), quoted(arena, spelled), param->size, param->align,
               param->offset, kind_constant(arena, param->kind),
-              kind_constant(arena, param->element_kind), param->element_size);
+              kind_constant(arena, param->element_kind), param->element_size, param->lanes,
+              kind_constant(arena, param->lane_kind));
   text_printf(arena, &interface->shape, " %zu,%d,%d,%zu", param->size, param->kind,
               param->element_kind, param->element_size);
 }
@@ -233,9 +236,10 @@ static void write_descriptions(struct header *header, const struct interface *in
     size_t first = 0;
     EACH(kernel, slice->outcome.kernels) {
       const char *params = arena_format(arena, "%s_params + %zu", header->name, first);
-      text_printf(arena, header->out, "    {%s, %s, \"\", \"\", 0, 0, %s, %zu},\n",
+      text_printf(arena, header->out, "    {%s, %s, \"\", \"\", 0, 0, %s, %zu, {%u, %u, %u}},\n",
                   quoted(arena, kernel->name), quoted(arena, kernel->symbol),
-                  kernel->param_count ? params : "DEVK_NULL", kernel->param_count);
+                  kernel->param_count ? params : "DEVK_NULL", kernel->param_count, kernel->block[0],
+                  kernel->block[1], kernel->block[2]);
       first += kernel->param_count;
     }
   }

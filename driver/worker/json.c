@@ -6,7 +6,7 @@
 static const char *const kind_names[] = {
     [DEVK_KIND_BYTES] = "bytes",       [DEVK_KIND_BOOL] = "bool",   [DEVK_KIND_SIGNED] = "signed",
     [DEVK_KIND_UNSIGNED] = "unsigned", [DEVK_KIND_FLOAT] = "float", [DEVK_KIND_BFLOAT] = "bfloat",
-    [DEVK_KIND_POINTER] = "pointer",
+    [DEVK_KIND_POINTER] = "pointer",   [DEVK_KIND_LOCAL] = "local",
 };
 
 static const char *const form_names[] = {
@@ -72,7 +72,7 @@ static json_t *param_json(struct arena *arena, const devk_param *param) {
                              "type", codegen_valid_utf8(arena, param->type), "size",
                              (json_int_t)param->size, "align", (json_int_t)param->align, "offset",
                              (json_int_t)param->offset, "kind", kind_names[param->kind]);
-  if (param->kind == DEVK_KIND_POINTER)
+  if (param->kind == DEVK_KIND_POINTER || param->kind == DEVK_KIND_LOCAL)
     json_object_set_new(object, "element",
                         json_pack("{ss sI}", "kind", kind_names[param->element_kind], "size",
                                   (json_int_t)param->element_size));
@@ -86,10 +86,12 @@ static json_t *kernel_json(struct arena *arena, const devk_kernel *kernel,
     json_array_append_new(params, param_json(arena, &kernel->params[i]));
   for (size_t i = 0; signature && i < kernel->param_count; i++)
     set_number(json_array_get(params, i), "type_index", (long long)signature->params.items[i]);
-  return json_pack("{ss ss ss ss si si so}", "name", codegen_valid_utf8(arena, kernel->name),
+  const unsigned *block = kernel->block;
+  return json_pack("{ss ss ss ss si si so so*}", "name", codegen_valid_utf8(arena, kernel->name),
                    "symbol", kernel->symbol, "spelling", kernel->spelling, "file",
                    codegen_valid_utf8(arena, kernel->file), "line", kernel->line, "column",
-                   kernel->column, "params", params);
+                   kernel->column, "params", params, "block",
+                   *block ? json_pack("[iii]", block[0], block[1], block[2]) : NULL);
 }
 
 void write_json(struct job *job) {

@@ -12,7 +12,11 @@ typedef enum {
   DEVK_KIND_FLOAT, /* IEEE 754, 2, 4 or 8 bytes */
   DEVK_KIND_BFLOAT,
   DEVK_KIND_POINTER,
+  DEVK_KIND_LOCAL, /* OpenCL's `local` pointer; its argument is a size_t, the number of bytes */
 } devk_kind;
+
+/* Local parameters share out dynamic shared memory in order, each from a multiple of this. */
+#define DEVK_LOCAL_ALIGNMENT 128
 
 typedef struct {
   const char *name; /* empty if the parameter has none */
@@ -23,6 +27,8 @@ typedef struct {
   devk_kind kind;
   devk_kind element_kind; /* what a pointer points to */
   size_t element_size;    /* 0 for void and incomplete types */
+  unsigned lanes; /* if it is a vector or points to one, else 0; three take the room of four */
+  devk_kind lane_kind;
 } devk_param;
 
 typedef struct {
@@ -34,6 +40,7 @@ typedef struct {
   unsigned column;
   devk_param *params;
   size_t param_count;
+  unsigned block[3]; /* the only block size that it may be launched with, or zeros */
 } devk_kernel;
 
 #endif

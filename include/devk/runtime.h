@@ -109,7 +109,8 @@ typedef struct {
 /* The initializer of a devk_arg for a variable. */
 #define DEVK_ARG(variable) {&(variable), sizeof(variable)}
 
-/* Takes one argument for each parameter whose size is not 0. Launches run in order. One may return
+/* Takes one argument for each parameter whose size is not 0. If the module has descriptions,
+ * `shared_bytes` is raised to what the local parameters need. Launches run in order. One may return
  * before its kernel ends, so a kernel's failure may come from a later call. */
 devk_error *devk_launch(devk_function *function, const devk_shape *shape, const devk_arg *args,
                         size_t count);
