@@ -36,6 +36,24 @@ install(DIRECTORY ${DEVK_DATA_DIR}/ DESTINATION ${data}
         PATTERN devk-worker EXCLUDE PATTERN devk-attr.so EXCLUDE)
 install(DIRECTORY include/devk TYPE INCLUDE)
 install(DIRECTORY docs/ examples TYPE DOC PATTERN __pycache__ EXCLUDE)
+install(FILES CHANGELOG.md TYPE DOC)
+install(FILES LICENSE NOTICE TYPE DOC COMPONENT runtime)
+
+set(scripts driver/cli/completion)
+set(share ${CMAKE_INSTALL_DATAROOTDIR})
+install(FILES ${scripts}/devk.bash DESTINATION ${share}/bash-completion/completions RENAME devk)
+install(FILES ${scripts}/_devk DESTINATION ${share}/zsh/vendor-completions)
+install(FILES ${scripts}/devk.fish DESTINATION ${share}/fish/vendor_completions.d)
+
+find_program(DEVK_HELP2MAN help2man REQUIRED)
+set(additions ${PROJECT_SOURCE_DIR}/driver/cli/manual.h2m)
+add_custom_command(
+  OUTPUT devk.1
+  COMMAND ${DEVK_HELP2MAN} --no-info --include=${additions} --output=devk.1 $<TARGET_FILE:devk-cli>
+  DEPENDS devk-cli ${additions}
+  VERBATIM)
+add_custom_target(devk_manual ALL DEPENDS devk.1)
+install(FILES ${PROJECT_BINARY_DIR}/devk.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/devk)
 write_basic_package_version_file(devk-config-version.cmake COMPATIBILITY SameMinorVersion)

@@ -11,8 +11,10 @@ static char *skip_blanks(char *at) {
   for (;;) {
     if (isspace((unsigned char)*at) || (at[0] == '\\' && isspace((unsigned char)at[1]))) {
       at++;
+    } else if (starts_with(at, "\u00a0")) {
+      at += strlen("\u00a0");
     } else if (starts_with(at, "//")) {
-      at += strcspn(at, "\n");
+      at += strcspn(at, "\r\n");
     } else if (starts_with(at, "/*")) {
       char *end = strstr(at + 2, "*/");
       at = end ? end + 2 : at + strlen(at);
@@ -24,7 +26,7 @@ static char *skip_blanks(char *at) {
 
 static char *skip_literal(char *at) {
   char quote = *at++;
-  for (; *at && *at != quote && *at != '\n'; at++)
+  for (; *at && *at != quote && *at != '\n' && *at != '\r'; at++)
     at += at[0] == '\\' && at[1];
   return at + (*at == quote);
 }

@@ -5,21 +5,19 @@
 #include <llvm-c/Linker.h>
 #include <string.h>
 
-static const char *language_of(const struct settings *settings, const char *name) {
-  const char *suffix = strrchr(name, '.');
-  if (settings->language)
-    return settings->language;
-  if (!suffix)
-    return "c";
-  if (has_word(".ll .bc", suffix))
+static const char *language_of(struct build *build, devk_source source) {
+  const char *dot = strrchr(source.name, '.'), *suffix = in_capitals(build->arena, dot ? dot : "");
+  if (build->settings->language)
+    return build->settings->language;
+  if (has_word(".LL .BC", suffix) || starts_with(source.text, "BC\xc0\xde"))
     return "ir";
-  if (has_word(".cpp .cc .cxx .C .hip", suffix))
+  if (has_word(".CPP .CC .CXX .HIP", suffix))
     return "c++";
-  return has_word(".cu .cl", suffix) ? suffix + 1 : "c";
+  return equals(suffix, ".CU") ? "cu" : equals(suffix, ".CL") ? "cl" : "c";
 }
 
 static LLVMModuleRef load_input(struct build *build, devk_source source) {
-  const char *language = language_of(build->settings, source.name);
+  const char *language = language_of(build, source);
   if (has_word("c cu cl", language))
     return load_c(build, source, language);
   if (equals(language, "ir"))

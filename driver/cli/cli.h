@@ -20,6 +20,9 @@ int run_command(struct arena *arena, char **words);
 // The options of `run` alone. Returns null past the last.
 const devk_option *run_option_at(size_t index);
 int flags_command(struct arena *arena, char **words);
+int complete_command(struct arena *arena, char **words);
+// Returns null past the last.
+const char *command_name(size_t index);
 
 // Prints "devk: error: ..." and returns `status`.
 [[gnu::format(printf, 2, 3)]] int fail(devk_status status, const char *format, ...);

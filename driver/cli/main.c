@@ -3,6 +3,10 @@
 
 #include <signal.h>
 #include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { HELP_COLUMN = 30 };
 
 static const struct command {
   const char *name, *usage, *summary;
@@ -16,6 +20,10 @@ static const struct command {
     {"doctor", "", "check the targets, tools and devices", doctor_command},
 };
 
+const char *command_name(size_t index) {
+  return index < COUNT(commands) ? commands[index].name : NULL;
+}
+
 static const char examples[] =
     "Examples:\n"
     "  devk saxpy.c                          write saxpy.ptx, for sm_75 and later\n"
@@ -24,18 +32,22 @@ static const char examples[] =
     "  devk list saxpy.c --json              describe the kernels\n"
     "  devk run saxpy.c saxpy --block 4 n=4 a=2 x=1,2,3,4 y=zeros:4 --print y\n"
     "\n"
-    "Mark a kernel with [[clang::device_kernel]] or __attribute__((device_kernel)).\n"
-    "Exit status: 0 done, 1 input refused, 2 wrong usage, 3 a fault in devk.\n";
+    "Exit status:\n"
+    "0 done, 1 input refused or kernel failed, 2 wrong usage, 3 a fault in devk.\n";
 
 static void print_row(const char *first, const char *joint, const char *second, const char *help) {
   int width = printf("  %s%s%s", first, joint, second);
-  printf("%*s%s\n", width < 30 ? 30 - width : 2, "", help);
+  bool fits = width <= HELP_COLUMN - 2;
+  printf("%s%*s%s\n", fits ? "" : "\n", HELP_COLUMN - (fits ? width : 0), "", help);
 }
 
 static void print_help(void) {
-  puts("devk compiles annotated C, or LLVM IR, to code for GPUs.\n\n"
-       "Usage: devk FILE... [-o OUT] [options]\n"
-       "       devk COMMAND ...\n\n"
+  puts("Usage: devk FILE... [-o OUT] [options]\n"
+       "  or:  devk COMMAND ...\n\n"
+       "devk compiles annotated C, or LLVM IR, to code for GPUs. A FILE is .c, .cu, .cl, .ll or "
+       ".bc,\n"
+       "or - for standard input; several link into one module. Mark a kernel with\n"
+       "[[clang::device_kernel]] or __attribute__((device_kernel)).\n\n"
        "Commands:");
   for (size_t i = 0; i < COUNT(commands); i++)
     print_row(commands[i].name, " ", commands[i].usage, commands[i].summary);
@@ -61,6 +73,8 @@ static bool has_argument(char **words, const char *wanted) {
 static int dispatch(struct arena *arena, char **words) {
   if (!*words)
     return fail(DEVK_USAGE, "there is no input; see 'devk --help'");
+  if (equals(*words, "complete"))
+    return complete_command(arena, words + 1);
   if (has_argument(words, "--help") || has_argument(words, "-h")) {
     print_help();
     return DEVK_OK;
@@ -69,9 +83,15 @@ static int dispatch(struct arena *arena, char **words) {
     printf("devk %s\n", devk_version());
     return DEVK_OK;
   }
-  for (size_t i = 0; i < COUNT(commands); i++)
+  struct text names = {0};
+  for (size_t i = 0; i < COUNT(commands); i++) {
     if (equals(*words, commands[i].name))
       return commands[i].run(arena, words + 1);
+    text_printf(arena, &names, "%s ", commands[i].name);
+  }
+  const char *hint = strpbrk(*words, "-./") ? "" : suggestion(arena, *words, names.data);
+  if (*hint && access(*words, F_OK) != 0)
+    return fail(DEVK_USAGE, "'%s' is neither a command nor a file%s", *words, hint);
   return compile_command(arena, words);
 }
 

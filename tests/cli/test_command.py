@@ -76,6 +76,7 @@ class Command(CommandTest):
             (["k.c", "--target", "nvtpx"], "did you mean 'nvptx'"),
             (["k.c", "--target", "nvptx", "--arch", "gfx942"], "no architecture 'gfx942'"),
             (["k.c", "--emit", "lvm"], "did you mean 'llvm'"),
+            (["lsit", "k.c"], "did you mean 'list'"),
             (["k.c", "-O7"], "0|1|2|3"),
             (["k.c", "-std=c42"], "c42"),
             (["k.c", "-j", "two"], "whole number"),

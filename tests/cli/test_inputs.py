@@ -8,7 +8,8 @@ from common import IR, KERNEL, CommandTest, bitcode
 def saved_forms(text, latin1_comment):
     plain = text.encode()
     crlf = plain.replace(b"\n", b"\r\n")
-    return crlf, b"\xef\xbb\xbf" + crlf, latin1_comment + plain, plain.rstrip()
+    commented = latin1_comment + plain
+    return crlf, b"\xef\xbb\xbf" + crlf, commented, commented.replace(b"\n", b"\r"), plain.rstrip()
 
 
 class Inputs(CommandTest):
@@ -17,6 +18,7 @@ class Inputs(CommandTest):
             clean = self.ptx(text, name="k" + suffix)
             for variant in saved_forms(text, comment):
                 self.assertEqual(self.ptx(variant, name="k" + suffix), clean)
+            self.assertEqual(self.ptx(text, name="K" + suffix.upper()), clean)
             for name in ("a b/$x", "größe", "caf\udce9", "./-dash"):
                 self.assertEqual(self.ptx(text, name=name + suffix), clean)
                 self.assertEqual(self.kernels(text, name=name + suffix)[0]["name"], "k")
@@ -24,7 +26,11 @@ class Inputs(CommandTest):
     def test_ordinary_headers_give_the_same_code(self):
         header = 'extern "C" \\\n__global__ void k(int *p) { \\\n*p = 7; } // done\n'
         codes = set()
-        for variant in header, *saved_forms(header, b"/* caf\xe9 */"):
+        for variant in (
+            header,
+            header.replace("n ", "n\u00a0"),
+            *saved_forms(header, b"// caf\xe9\n"),
+        ):
             self.write("größe $x/k.h", variant)
             codes.add(self.ptx("#include <k.h>", "-Igröße $x", name="k.cu"))
         self.assertEqual(len(codes), 1)
@@ -46,7 +52,8 @@ class Inputs(CommandTest):
         self.assertEqual(self.devk("-", input=KERNEL).stdout, self.ptx(KERNEL))
         self.assertEqual(self.devk("/dev/stdin", "-o-", input=KERNEL).stdout, self.ptx(KERNEL))
         self.assertEqual(self.devk("-", "-x", "ir", input=IR).stdout, self.ptx(IR, name="k.ll"))
-        self.assertEqual(self.ptx(bitcode(IR), name="k.bc"), self.ptx(IR, name="k.ll"))
+        for name in "k.bc", "k.o":
+            self.assertEqual(self.ptx(bitcode(IR), name=name), self.ptx(IR, name="k.ll"))
 
     def test_limits_of_the_target(self):
         for declaration, cause in [

@@ -112,6 +112,13 @@ class InstallTest(ProjectTest):
             self.assertEqual({symbol[:5] for symbol in symbols}, {"devk_"})
             self.assertIn(f"soname: [{name}.0]", self.call("readelf", "-d", path))
 
+    def test_the_man_page_has_every_option_and_the_notices_are_there(self):
+        page = (self.prefix / "share/man/man1/devk.1").read_text().replace("\\-", "-")
+        for option in self.devk("complete", "run", "-").stdout.split():
+            self.assertIn(option.rstrip("="), page)
+        for path in "doc/devk/LICENSE", "doc/devk/NOTICE", "bash-completion/completions/devk":
+            self.assertTrue((self.prefix / "share" / path).is_file())
+
     def test_doctor_says_what_works_and_how_to_get_the_rest(self):
         printed = self.call(self.prefix / "bin/devk", "doctor", OCL_ICD_VENDORS="/nonexistent")
         self.assertRegex(printed, r"nvptx +ok.*\n  amdgpu +ok.*\n  spirv +ok.*\n  cpu +ok")

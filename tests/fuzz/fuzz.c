@@ -2,16 +2,14 @@
 #include "tests/fuzz/fuzz.h"
 
 #include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { LARGEST_BLOCK = 256 << 10 };
 
-static bool is_fuzzing;
-
-void *__real_calloc(size_t count, size_t size);
-
-void *__wrap_calloc(size_t count, size_t size) {
-  return is_fuzzing && size > LARGEST_BLOCK ? NULL : __real_calloc(count, size);
+// The code under test calls this in place of calloc.
+void *limited_calloc(size_t count, size_t size) {
+  return size > LARGEST_BLOCK ? NULL : calloc(count, size);
 }
 
 string_list lines_of(struct arena *arena, struct text input) {
@@ -29,10 +27,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
   static struct arena arena;
   static jmp_buf out_of_memory;
   arena.out_of_memory = &out_of_memory;
-  is_fuzzing = true;
   if (!setjmp(out_of_memory))
     fuzz(&arena, (struct text){.data = arena_copy(&arena, bytes, size), .size = size});
-  is_fuzzing = false;
   arena_free(&arena);
   return 0;
 }
