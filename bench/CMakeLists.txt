@@ -15,3 +15,10 @@ endif()
 
 add_executable(device_library_bench device_library.c)
 target_link_libraries(device_library_bench PRIVATE devk)
+
+find_library(DEVK_OPENCL_LOADER libOpenCL.so.1)
+if(DEVK_OPENCL_LOADER)
+  add_executable(cpu_speed cpu_speed.c)
+  target_link_libraries(cpu_speed PRIVATE devk devk_runtime devk_support ${DEVK_OPENCL_LOADER} m)
+  set_target_properties(cpu_speed PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+endif()

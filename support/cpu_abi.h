@@ -10,7 +10,7 @@
 #define CPU_PREFIX "__devk_cpu_"
 
 enum {
-  CPU_ABI_VERSION = 2,
+  CPU_ABI_VERSION = 3,
   CPU_WARP = 32,
   CPU_MAX_THREADS = 1024,
   CPU_MAX_SHARED = 227 << 10,
@@ -86,10 +86,11 @@ enum cpu_warp_operation { CPU_SYNC, CPU_BALLOT, CPU_READ_LANE, CPU_ACTIVE_MASK }
 #define CPU_SERVICE_POINTER(result, name, ...) result (*name)(__VA_ARGS__);
 
 // One compiled form of a kernel. Without fibers, a call runs a whole block. With them, it runs the
-// `lanes` threads from x on, in one row, and may wait for the block's other calls.
+// `lanes` threads from x on, in one row, and may wait for the block's other calls. `frames` has
+// `frame_bytes` for each such run of threads, and starts a page.
 struct cpu_code {
-  void (*run)(const struct cpu_block *block, unsigned x, unsigned y, unsigned z);
-  uint64_t lanes, needs_fibers;
+  void (*run)(const struct cpu_block *block, char *frames, unsigned x, unsigned y, unsigned z);
+  uint64_t lanes, needs_fibers, frame_bytes;
 };
 
 struct cpu_parameter {

@@ -28,6 +28,9 @@ foreach(kind csmith layouts)
                    --count 12 --target nvptx --devk $<TARGET_FILE:devk-cli> --keep .)
 endforeach()
 
+add_test(NAME cpu.forms COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/cpu/forms.py
+                                --count 15 --devk $<TARGET_FILE:devk-cli> --keep .)
+
 # Each unit/NAME.c is a Check suite, linked with the libraries that follow.
 function(devk_unit_test name)
   add_executable(test_${name} unit/${name}.c unit/main.c)

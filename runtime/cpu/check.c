@@ -93,9 +93,9 @@ static void search_shared(const struct worker *worker, struct search *search) {
   const struct cpu_module *module = worker->launch->module;
   for (const struct cpu_variable *at = module->shared; at < module->shared + module->shared_count;
        at++)
-    consider(search, (struct object){worker->shared + at->address, at->size, CPU_SHARED,
+    consider(search, (struct object){worker->shared.start + at->address, at->size, CPU_SHARED,
                                      "shared variable", at->name});
-  consider(search, (struct object){worker->shared + module->dynamic_shared_offset,
+  consider(search, (struct object){worker->shared.start + module->dynamic_shared_offset,
                                    worker->launch->dynamic_shared_bytes, CPU_SHARED,
                                    "dynamic shared memory", NULL});
 }
@@ -142,7 +142,7 @@ static struct object_name name_object(const struct object *object) {
 }
 
 struct object_name name_shared(const struct worker *worker, size_t *offset) {
-  struct search search = {.address = worker->shared + *offset, .distance = SIZE_MAX};
+  struct search search = {.address = worker->shared.start + *offset, .distance = SIZE_MAX};
   search_shared(worker, &search);
   *offset = (size_t)(search.address - search.best.start);
   return name_object(&search.best);
@@ -185,7 +185,7 @@ static void check_one(struct worker *worker, unsigned thread, const char *addres
   state->object =
       object->space == CPU_STACK || object->kind == heap_kind ? (struct object){0} : *object;
   if (object->space == CPU_SHARED)
-    check_shared(worker, thread, 1, (size_t)(address - worker->shared), 0, size, site);
+    check_shared(worker, thread, 1, (size_t)(address - worker->shared.start), 0, size, site);
 }
 
 [[gnu::noinline]] static void check_each(unsigned thread, unsigned lanes, const char *address,
@@ -208,5 +208,6 @@ void __devk_cpu_access(unsigned thread, unsigned lanes, const char *address, lon
       ((uintptr_t)address | stride) & (site->align - 1))
     check_each(thread, lanes, address, stride, size, origin, site);
   else if (state->object.space == CPU_SHARED)
-    check_shared(worker, thread, lanes, (size_t)(address - worker->shared), stride, size, site);
+    check_shared(worker, thread, lanes, (size_t)(address - worker->shared.start), stride, size,
+                 site);
 }

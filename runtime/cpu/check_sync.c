@@ -78,9 +78,10 @@ static void check_broadcast(struct worker *worker, unsigned thread, uint32_t gro
           "wrong mask: under 0x%08x, the shuffle reads lane %u, which takes no part", mask, source);
 }
 
-static void check_meeting(struct worker *worker, unsigned warp, uint32_t group, unsigned operation,
-                          const unsigned *masks, const unsigned *sources, cpu_site_ref site) {
-  unsigned leader = (unsigned)__builtin_ctz(group), thread = warp * CPU_WARP + leader;
+static void check_meeting(struct worker *worker, unsigned thread, uint32_t group,
+                          unsigned operation, const unsigned *masks, const unsigned *sources,
+                          cpu_site_ref site) {
+  unsigned leader = thread % CPU_WARP, warp = thread / CPU_WARP;
   uint32_t mask = masks[leader], strangers = 0;
   for (unsigned lane = 0; lane < CPU_WARP; lane++)
     strangers |= (uint32_t)(masks[lane] != mask) << lane;
@@ -108,7 +109,7 @@ void __devk_cpu_meet(unsigned thread, unsigned lanes, unsigned operation, const 
   for (uint32_t rest = operation == CPU_ACTIVE_MASK ? 0 : lanes, group; rest; rest &= ~group) {
     unsigned leader = (unsigned)__builtin_ctz(rest);
     group = (masks[leader] | unit_bit(leader)) & lanes;
-    check_meeting(this_worker, thread / CPU_WARP, group, operation, masks, sources, site);
+    check_meeting(this_worker, thread + leader, group, operation, masks, sources, site);
   }
 }
 

@@ -16,7 +16,7 @@ struct launch {
   const struct cpu_module *module;
   const struct cpu_code *code;
   struct cpu_block block; // what all blocks have in common
-  size_t dynamic_shared_bytes, argument_bytes;
+  size_t dynamic_shared_bytes, argument_bytes, frame_bytes;
   unsigned unit_count, worker_count;
   uint64_t block_count, chunk;
   char **stacks; // `unit_count` for each worker; null until first used
@@ -43,6 +43,12 @@ struct unit {
 // A set of units, a word for each warp.
 typedef uint32_t unit_set[WARPS];
 
+// Memory that a worker keeps from one launch to the next.
+struct region {
+  char *start;
+  size_t size;
+};
+
 struct worker {
   struct launch *launch;
   struct cpu_block block;
@@ -54,8 +60,7 @@ struct worker {
   char **stacks;
   unsigned stack_count, idle_count;
   char *idle_stacks[CPU_MAX_THREADS];
-  char *shared;
-  size_t shared_size;
+  struct region shared, frames;
   struct checker *checker; // null unless the code was built with --check
   struct unit units[CPU_MAX_THREADS];
   int error_numbers[CPU_MAX_THREADS];
@@ -71,6 +76,7 @@ void pool_destroy(struct pool *pool);
 
 // schedule.c
 void run_blocks(struct worker *worker, struct launch *launch, unsigned index);
+void release_regions(struct worker *worker);
 // Runs other units until the current one is ready again.
 void suspend(struct worker *worker);
 // Ends the launch with this error, unless it has one already.
@@ -111,6 +117,10 @@ void check_release(struct worker *worker, unsigned thread, void *address, cpu_si
 
 // services.c, but for the three that sync.c has and the checks.
 CPU_SERVICES(CPU_SERVICE_FUNCTION)
+
+static inline bool region_holds(struct region region, const void *address) {
+  return (uintptr_t)address - (uintptr_t)region.start < region.size;
+}
 
 static inline uint32_t unit_bit(unsigned unit) { return 1U << unit % CPU_WARP; }
 

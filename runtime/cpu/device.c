@@ -232,8 +232,9 @@ static void divide_work(struct launch *launch, unsigned cores) {
   enum { SHARES_PER_WORKER = 32 };
   const unsigned *size = launch->block.size, *grid = launch->block.grid;
   unsigned lanes = (unsigned)launch->code->lanes;
-  launch->unit_count =
-      launch->code->needs_fibers ? (size[0] + lanes - 1) / lanes * size[1] * size[2] : 1;
+  unsigned units = (size[0] + lanes - 1) / lanes * size[1] * size[2];
+  launch->unit_count = launch->code->needs_fibers ? units : 1;
+  launch->frame_bytes = units * launch->code->frame_bytes;
   launch->block_count = (uint64_t)grid[0] * grid[1] * grid[2];
   launch->worker_count =
       (unsigned)smaller(smaller(cores, launch->block_count), MOST_STACKS / launch->unit_count);

@@ -4,7 +4,6 @@
 
 #include <signal.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 
 struct member {
   struct pool *pool;
@@ -101,8 +100,7 @@ void pool_destroy(struct pool *pool) {
     struct member *member = &pool->members[i];
     if (i)
       pthread_join(member->thread, NULL);
-    if (member->worker.shared)
-      munmap(member->worker.shared, member->worker.shared_size);
+    release_regions(&member->worker);
   }
   free(pool);
 }

@@ -62,6 +62,8 @@ static bool take_share(struct worker *worker) {
 static bool advance_block(struct worker *worker) {
   if (atomic_load_explicit(&worker->launch->error, memory_order_relaxed))
     return false;
+  if (worker->checker)
+    check_begin_block(worker);
   if (++worker->next_block >= worker->end_block)
     return take_share(worker);
   for (int axis = 0; axis < 3 && ++worker->block.id[axis] == worker->block.grid[axis]; axis++)
@@ -72,8 +74,6 @@ static bool advance_block(struct worker *worker) {
 static bool begin_block(struct worker *worker) {
   if (!advance_block(worker))
     return false;
-  if (worker->checker)
-    check_begin_block(worker);
   unsigned count = worker->live_count = worker->launch->unit_count;
   for (unsigned word = 0; word < worker->word_count; word++, count -= CPU_WARP)
     worker->live[word] = worker->ready[word] = count < CPU_WARP ? unit_bit(count) - 1 : ~0U;
@@ -112,15 +112,25 @@ static bool end_unit(struct worker *worker) {
   return true;
 }
 
+[[noreturn]] static void run_whole_blocks(struct worker *worker, struct fiber *fiber) {
+  worker->units[0].fiber = fiber;
+  do
+    worker->launch->code->run(&worker->block, worker->frames.start, 0, 0, 0);
+  while (advance_block(worker));
+  go_home(worker);
+}
+
 static void fiber_main(char *stack) {
   struct worker *worker = this_worker;
   struct fiber fiber;
   fiber.stack = stack;
+  if (!worker->launch->code->needs_fibers)
+    run_whole_blocks(worker, &fiber);
   if (!_setjmp(fiber.unit_ended) || end_unit(worker)) {
     do {
       struct unit *unit = &worker->units[worker->current];
       unit->fiber = &fiber;
-      worker->launch->code->run(&worker->block, unit->thread.id[0], unit->thread.id[1],
+      worker->launch->code->run(&worker->block, NULL, unit->thread.id[0], unit->thread.id[1],
                                 unit->thread.id[2]);
     } while (end_unit(worker));
   }
@@ -149,17 +159,26 @@ void suspend(struct worker *worker) {
   context_switch(&from->context, context);
 }
 
-static bool reserve_shared(struct worker *worker, size_t size) {
-  if (size <= worker->shared_size)
+static void release(struct region *region) {
+  if (region->size)
+    munmap(region->start, region->size);
+  *region = (struct region){0};
+}
+
+void release_regions(struct worker *worker) {
+  release(&worker->shared);
+  release(&worker->frames);
+}
+
+static bool reserve(struct region *region, size_t size) {
+  if (size <= region->size)
     return true;
-  char *shared = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (shared == MAP_FAILED)
-    return false;
-  if (worker->shared)
-    munmap(worker->shared, worker->shared_size);
-  worker->shared = shared;
-  worker->shared_size = size;
-  return true;
+  release(region);
+  char *start =
+      mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (start != MAP_FAILED)
+    *region = (struct region){start, size};
+  return region->size;
 }
 
 static void lay_out_units(struct worker *worker) {
@@ -187,11 +206,12 @@ void run_blocks(struct worker *worker, struct launch *launch, unsigned index) {
   worker->current = worker->stack_count = worker->idle_count = 0;
   lay_out_units(worker);
   void *context = start_fiber(worker);
-  if (!context || !reserve_shared(worker, launch->module->dynamic_shared_offset + CPU_MAX_SHARED) ||
+  if (!context || !reserve(&worker->frames, launch->frame_bytes) ||
+      !reserve(&worker->shared, launch->module->dynamic_shared_offset + CPU_MAX_SHARED) ||
       (launch->module->is_checked && !check_begin_launch(worker))) {
     record_error(launch, out_of_memory());
   } else if (begin_block(worker)) {
-    worker->block.shared = worker->shared;
+    worker->block.shared = worker->shared.start;
     this_worker = worker;
     context_switch(&worker->home, context);
     this_worker = NULL;

@@ -15,9 +15,12 @@ void __devk_cpu_exit(void) {
 
 unsigned __devk_cpu_space(const void *address) {
   const struct worker *worker = this_worker;
-  if ((uintptr_t)address - (uintptr_t)worker->shared < worker->shared_size)
+  if (region_holds(worker->shared, address))
     return CPU_SHARED;
-  return stack_holds(worker->units[worker->current].fiber->stack, address) ? CPU_STACK : CPU_GLOBAL;
+  return region_holds(worker->frames, address) ||
+                 stack_holds(worker->units[worker->current].fiber->stack, address)
+             ? CPU_STACK
+             : CPU_GLOBAL;
 }
 
 void __devk_cpu_trap(unsigned thread, cpu_site_ref site) {

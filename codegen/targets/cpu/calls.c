@@ -66,3 +66,12 @@ void cpu_run_passes(struct build *build, LLVMValueRef function, const char *pass
   LLVMCantFail(LLVMRunPassesOnFunction(function, passes, build->machine, options));
   LLVMDisposePassBuilderOptions(options);
 }
+
+LLVMValueRef cpu_read_slot(struct build *build, LLVMValueRef slot) {
+  return slot ? LLVMBuildLoad2(build->builder, LLVMGetAllocatedType(slot), slot, "") : NULL;
+}
+
+bool is_division(LLVMValueRef instruction) {
+  LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+  return opcode == LLVMUDiv || opcode == LLVMSDiv || opcode == LLVMURem || opcode == LLVMSRem;
+}

@@ -5,15 +5,22 @@
 #include "codegen/ir.h"
 #include "support/cpu_abi.h"
 
+// While a kernel is being made a vector, a call of this stands for the thread's lane in it.
+#define VECTOR_LANE "vector_lane"
+
+#define CPU_TIDY "early-cse,instcombine<no-verify-fixpoint>,simplifycfg"
+
 // The functions that say where a thread is; device/targets/cpu.c declares them.
 #define CPU_AXES(name) CPU_PREFIX name "_x " CPU_PREFIX name "_y " CPU_PREFIX name "_z "
 #define CPU_PLACES                                                                                 \
   CPU_AXES("thread")                                                                               \
   CPU_AXES("block")                                                                                \
-  CPU_AXES("size") CPU_AXES("grid") CPU_PREFIX "thread " CPU_PREFIX "lane " CPU_PREFIX "shared"
+  CPU_AXES("size")                                                                                 \
+  CPU_AXES("grid") CPU_PREFIX "thread " CPU_PREFIX "lane " CPU_PREFIX                              \
+                              "shared " CPU_PREFIX VECTOR_LANE
 
 // The parameters of a kernel once it has the signature of cpu_code.run.
-enum { BLOCK_PARAMETER, X_PARAMETER };
+enum { BLOCK_PARAMETER, FRAMES_PARAMETER, X_PARAMETER };
 
 // The operands of the services that the compiler looks into.
 enum { ACCESS_THREAD, ACCESS_LANES, ACCESS_ADDRESS, ACCESS_STRIDE, ACCESS_SIZE, ACCESS_ORIGIN };
@@ -21,7 +28,8 @@ enum { WARP_OPERATION, WARP_MASK, WARP_VALUE, WARP_SOURCE, WARP_SITE };
 
 // What a kernel does, itself or in the functions that it reaches.
 struct habits {
-  bool has_barrier, has_warp_operation, knows_lane;
+  bool has_barrier, has_warp_operation;
+  bool tells_threads_apart; // along a row
   bool may_spin;            // it may wait for another thread by polling memory
   bool helpers_know_thread; // some other function asks which thread or block it runs in, or waits
   bool needs_own_stack;     // it takes stack by a run-time size, or ends a thread by a call
@@ -32,6 +40,7 @@ struct compiled_form {
   LLVMValueRef function; // null if the kernel lacks this form
   unsigned lanes;
   bool needs_fibers;
+  size_t frame_bytes;
 };
 
 struct compiled_kernel {
@@ -69,6 +78,10 @@ const char *cpu_callee(LLVMValueRef instruction);
 LLVMValueRef cpu_load_field(struct build *build, LLVMValueRef base, size_t offset,
                             LLVMTypeRef type);
 void cpu_run_passes(struct build *build, LLVMValueRef function, const char *passes);
+
+// Null for a null slot.
+LLVMValueRef cpu_read_slot(struct build *build, LLVMValueRef slot);
+bool is_division(LLVMValueRef instruction);
 
 // sites.c
 // A variable's name in the source, which outlasts the renaming of its symbol if it was kept.
@@ -110,8 +123,10 @@ value_list polls_in(struct build *build, LLVMValueRef function);
 // lower.c, in the order of use.
 void lower_traps(struct build *build, LLVMValueRef function);
 void lower_shared_memory(struct lowering *lowering);
-// Thread and block numbers become parameters or loads. A vector has its own use for the lane.
-void lower_places(struct build *build, LLVMValueRef function, bool keep_lane);
+// Thread and block numbers become parameters or loads.
+void lower_places(struct build *build, LLVMValueRef function);
+// The flat index of the thread that a kernel's parameters name.
+LLVMValueRef kernel_thread(struct build *build, LLVMValueRef kernel);
 void yield_after_polls(struct build *build, LLVMValueRef function);
 void lower_services(struct build *build, LLVMValueRef table);
 
@@ -121,8 +136,21 @@ void lower_services(struct build *build, LLVMValueRef table);
 LLVMBasicBlockRef split_entry(struct build *build, LLVMValueRef function);
 // Gives the kernel the signature of cpu_code.run, for one thread.
 struct compiled_kernel take_arguments_from_block(struct build *build, LLVMValueRef kernel);
-// Makes a function that runs `lanes` threads run all those of the block.
-void loop_over_block(struct build *build, LLVMValueRef function, unsigned lanes);
+// Code that runs from `first` to the end of `last`.
+struct nest {
+  LLVMBasicBlockRef first, last;
+};
+// Makes a function that runs one unit, from `body` on, run all those of the block. Its entry block
+// has no terminator yet.
+struct nest loop_over_block(struct build *build, struct compiled_form form, LLVMBasicBlockRef body);
+
+// vector.c: all zeros if the kernel can have none.
+struct compiled_form make_vector_form(const struct lowering *lowering,
+                                      const struct compiled_kernel *kernel);
+
+// barriers.c: in place of loop_over_block, for a kernel that has all its barriers in its own body.
+bool can_split_at_barriers(LLVMValueRef function);
+void split_at_barriers(struct build *build, struct compiled_form *form);
 
 // tables.c: the variable that the runtime looks up.
 LLVMValueRef add_module_table(const struct lowering *lowering);

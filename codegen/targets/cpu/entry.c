@@ -24,7 +24,7 @@ static LLVMValueRef read_argument(struct build *build, LLVMValueRef fresh, LLVMV
 
 struct compiled_kernel take_arguments_from_block(struct build *build, LLVMValueRef kernel) {
   LLVMTypeRef word = LLVMInt32TypeInContext(build->context);
-  LLVMTypeRef params[] = {cpu_pointer_type(build), word, word, word};
+  LLVMTypeRef params[] = {cpu_pointer_type(build), cpu_pointer_type(build), word, word, word};
   struct compiled_kernel compiled = {.entry = ir_entry(build, kernel),
                                      .signature = ir_signature(build, kernel)};
   LLVMValueRef fresh = ir_move_function(
@@ -32,6 +32,7 @@ struct compiled_kernel take_arguments_from_block(struct build *build, LLVMValueR
       LLVMFunctionType(LLVMVoidTypeInContext(build->context), params, COUNT(params), false));
   ir_remove_flag(fresh, "memory");
   ir_add_flag(fresh, BLOCK_PARAMETER + 1, "noalias");
+  ir_add_flag(fresh, FRAMES_PARAMETER + 1, "noalias");
   ir_at_start(build, fresh);
   for (unsigned i = 0; i < compiled.signature.param_count; i++)
     LLVMReplaceAllUsesWith(
@@ -53,12 +54,6 @@ LLVMBasicBlockRef split_entry(struct build *build, LLVMValueRef function) {
   }
   return rest;
 }
-
-// The code from `first` to the jumps to `last` is the body of a loop, whose own two ends replace
-// those.
-struct nest {
-  LLVMBasicBlockRef first, last;
-};
 
 static struct nest wrap_in_loop(struct build *build, LLVMValueRef function, struct nest body,
                                 int axis, unsigned step, LLVMBasicBlockRef before) {
@@ -82,10 +77,10 @@ static struct nest wrap_in_loop(struct build *build, LLVMValueRef function, stru
   return (struct nest){head, after};
 }
 
-void loop_over_block(struct build *build, LLVMValueRef function, unsigned lanes) {
-  LLVMBasicBlockRef entry = LLVMGetEntryBasicBlock(function);
-  struct nest nest = {split_entry(build, function),
-                      LLVMAppendBasicBlockInContext(build->context, function, "")};
+struct nest loop_over_block(struct build *build, struct compiled_form form,
+                            LLVMBasicBlockRef body) {
+  LLVMValueRef function = form.function;
+  struct nest nest = {body, LLVMAppendBasicBlockInContext(build->context, function, "")};
   EACH_BLOCK(block, function) {
     LLVMValueRef exit = LLVMGetBasicBlockTerminator(block);
     if (exit && LLVMIsAReturnInst(exit)) {
@@ -94,10 +89,12 @@ void loop_over_block(struct build *build, LLVMValueRef function, unsigned lanes)
     }
   }
   for (int axis = 0; axis < 3; axis++) {
-    LLVMBasicBlockRef before = axis == 2 ? entry : ir_block_before(build, nest.first);
-    nest = wrap_in_loop(build, function, nest, axis, axis ? 1 : lanes, before);
+    LLVMBasicBlockRef before = ir_block_before(build, nest.first);
+    nest = wrap_in_loop(build, function, nest, axis, axis ? 1 : form.lanes, before);
     LLVMBuildBr(ir_at_end(build, before), nest.first);
     nest.first = before;
   }
+  LLVMBuildBr(ir_at_end(build, LLVMGetEntryBasicBlock(function)), nest.first);
   LLVMBuildRetVoid(ir_at_end(build, nest.last));
+  return nest;
 }

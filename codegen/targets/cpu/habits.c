@@ -43,7 +43,7 @@ static void note_instruction(struct survey *survey, LLVMValueRef instruction) {
   const char *name = cpu_callee(instruction);
   habits->has_barrier |= equals(name, "barrier");
   habits->has_warp_operation |= equals(name, "warp");
-  habits->knows_lane |= equals(name, "lane");
+  habits->tells_threads_apart |= name && has_word("thread_x thread lane barrier warp", name);
   habits->needs_own_stack |=
       equals(name, "exit") || (!survey->in_helper && ir_is_dynamic_alloca(instruction));
   habits->helpers_know_thread |=

@@ -109,6 +109,10 @@ static LLVMValueRef flat_id(const struct origin *origin) {
   return id;
 }
 
+LLVMValueRef kernel_thread(struct build *build, LLVMValueRef kernel) {
+  return flat_id(&(struct origin){build, kernel, NULL, LLVMGetParam(kernel, BLOCK_PARAMETER)});
+}
+
 static LLVMValueRef place_value(const struct origin *origin, const char *name) {
   struct build *build = origin->build;
   if (equals(name, "shared"))
@@ -127,12 +131,12 @@ static LLVMValueRef place_value(const struct origin *origin, const char *name) {
   return load_axis(build, origin->block, field, axis);
 }
 
-void lower_places(struct build *build, LLVMValueRef function, bool keep_lane) {
+void lower_places(struct build *build, LLVMValueRef function) {
   struct origin origin = {.build = build, .function = function};
   EACH_INSTRUCTION(instruction, function) {
     const char *name = cpu_callee(instruction);
     if (!name || !has_word(CPU_PLACES, ir_name(LLVMGetCalledValue(instruction))) ||
-        (keep_lane && equals(name, "lane")))
+        equals(name, VECTOR_LANE))
       continue;
     if (!origin.block)
       find_origin(&origin);

@@ -37,6 +37,7 @@ static void describe_form(struct build *build, LLVMValueRef *row, struct compile
     return;
   row[AT(cpu_code, run)] = form.function;
   row[AT(cpu_code, lanes)] = number(build, form.lanes);
+  row[AT(cpu_code, frame_bytes)] = number(build, form.frame_bytes);
   row[AT(cpu_code, needs_fibers)] = number(build, form.needs_fibers);
 }
 

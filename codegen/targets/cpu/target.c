@@ -99,19 +99,36 @@ static void find_kernels(struct lowering *lowering) {
   }
 }
 
-#define TIDY "early-cse,instcombine<no-verify-fixpoint>,simplifycfg"
-
-static void finish_scalar(struct build *build, struct compiled_kernel *kernel) {
-  const struct habits *habits = &kernel->habits;
-  struct compiled_form *form = &kernel->scalar;
-  form->needs_fibers = habits->has_barrier || habits->has_warp_operation || habits->may_spin ||
+// Fibers serve any kernel. The runtime has to see each barrier to check it, and a debugger to find
+// variables on a stack.
+static void run_whole_block(struct build *build, const struct habits *habits,
+                            struct compiled_form *form) {
+  const struct settings *settings = build->settings;
+  bool splits = settings->optimization && !settings->debug && !settings->check &&
+                can_split_at_barriers(form->function);
+  form->needs_fibers = (habits->has_barrier && !splits) ||
+                       (habits->has_warp_operation && form->lanes == 1) || habits->may_spin ||
                        habits->helpers_know_thread || habits->needs_own_stack;
-  if (!form->needs_fibers)
-    loop_over_block(build, form->function, 1);
-  if (build->settings->optimization && !kernel->vector.function)
-    cpu_run_passes(build, form->function,
-                   "sroa," TIDY ",loop-mssa(licm,simple-loop-unswitch),loop(indvars),"
-                   "loop-vectorize,slp-vectorizer," TIDY);
+  if (form->needs_fibers)
+    return;
+  if (habits->has_barrier)
+    split_at_barriers(build, form);
+  else
+    loop_over_block(build, *form, split_entry(build, form->function));
+}
+
+static void finish_forms(struct build *build, struct compiled_kernel *kernel) {
+  run_whole_block(build, &kernel->habits, &kernel->scalar);
+  if (kernel->vector.function) {
+    run_whole_block(build, &kernel->habits, &kernel->vector);
+    cpu_run_passes(build, kernel->vector.function,
+                   "sroa," CPU_TIDY ",loop-mssa(licm),gvn," CPU_TIDY);
+    cpu_run_passes(build, kernel->scalar.function, "mem2reg");
+  } else if (build->settings->optimization) {
+    cpu_run_passes(build, kernel->scalar.function,
+                   "sroa," CPU_TIDY ",loop-mssa(licm,simple-loop-unswitch),loop(indvars),"
+                   "loop-vectorize,slp-vectorizer," CPU_TIDY);
+  }
 }
 
 static void lower_module(struct build *build) {
@@ -119,12 +136,15 @@ static void lower_module(struct build *build) {
   struct lowering lowering = {.build = build, .level = version ? (unsigned)(version[2] - '0') : 1};
   find_kernels(&lowering);
   lower_shared_memory(&lowering);
+  EACH(kernel, lowering.kernels) {
+    kernel->vector = make_vector_form(&lowering, kernel);
+  }
   EACH_FUNCTION(function, build->module) {
-    lower_places(build, function, false);
+    lower_places(build, function);
     yield_after_polls(build, function);
   }
   EACH(kernel, lowering.kernels) {
-    finish_scalar(build, kernel);
+    finish_forms(build, kernel);
   }
   lower_services(build, add_module_table(&lowering));
 }
