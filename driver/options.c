@@ -16,8 +16,8 @@ enum action {
   EXTERNAL, // has its effect in the command, which writes the files
 };
 
-// A name that ends in '=' takes its value in the same word, as do -W and -O. Otherwise the value
-// may be the next word, or follow directly (one dash) or after '=' (two dashes).
+// A name that ends in '=' takes its value in the same word, as do -W, -O and -cl-. Otherwise the
+// value may be the next word, or follow directly (one dash) or after '=' (two dashes).
 static const struct option {
   devk_option public;
   enum action action;
@@ -42,6 +42,10 @@ static const struct option {
     {{"-D", "NAME[=VALUE]", "define a macro"}, FORWARD, AT(source_flags)},
     {{"-U", "NAME", "undefine a macro"}, FORWARD, AT(source_flags)},
     {{"-std=", "DIALECT", "the C dialect; default gnu23"}, FORWARD, AT(source_flags)},
+    {{"-cl-fast-relaxed-math", NULL, "the same as -ffast-math"}, FLAG, AT(fast_math)},
+    {{"-cl-", "OPTION", "OpenCL's build options, such as -cl-std=CL1.2"},
+     FORWARD,
+     AT(opencl_flags)},
     {{"-W", "WARNING", "any of Clang's warning options"}, FORWARD, AT(warning_flags)},
     {{"-w", NULL, "show no warnings"}, FORWARD, AT(warning_flags)},
     {{"-O", "0|1|2|3", "the optimization level; default 3"}, LEVEL, AT(optimization)},
@@ -84,7 +88,7 @@ static const struct option {
 };
 
 static bool is_joined_only(const struct option *option) {
-  return ends_with(option->public.name, "=") || has_word("-W -O", option->public.name);
+  return ends_with(option->public.name, "=") || has_word("-W -O -cl-", option->public.name);
 }
 
 // Sets `value` to what follows the name in the same word, or to null.

@@ -1,5 +1,5 @@
 // OpenCL 1's atomics, on global and local memory, in OpenCL C 1.2.
-// flags: -std=cl1.2
+// flags: -cl-std=CL1.2
 // launch: block=16
 // expect: 136 84 2 16 31 16 1360 4294967297
 kernel void test(global ulong *out, global const int *in) {

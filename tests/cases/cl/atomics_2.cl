@@ -1,5 +1,5 @@
 // OpenCL 2's atomics.
-// flags: -std=cl2.0
+// flags: -cl-std=CL2.0
 // launch: block=16
 // expect: 136 16 1 68 5 9
 global atomic_int total = ATOMIC_VAR_INIT(0);
