@@ -225,6 +225,16 @@ static void set_dropped_apart(struct frontend *frontend, LLVMModuleRef module) {
   }
 }
 
+// Where globals have their own address space, Clang asks for a thread-local variable's address
+// through a cast, which is invalid. Validation refuses the variable wherever it is reached.
+static void unwrap_thread_locals(struct build *build, LLVMModuleRef module) {
+  LLVMValueRef wrapper =
+      LLVMGetNamedFunction(module, arena_format(build->arena, "llvm.threadlocal.address.p%u",
+                                                build->target->spaces.generic));
+  for (LLVMUseRef use; wrapper && (use = LLVMGetFirstUse(wrapper));)
+    ir_replace(LLVMGetUser(use), LLVMGetOperand(LLVMGetUser(use), 0));
+}
+
 static LLVMModuleRef parse(struct build *build, struct frontend *frontend, devk_source source,
                            const char *language, const char *last_flag) {
   *frontend = (struct frontend){.build = build,
@@ -281,6 +291,7 @@ LLVMModuleRef load_c(struct build *build, devk_source source, const char *langua
   }
   if (module) {
     set_dropped_apart(&frontend, module);
+    unwrap_thread_locals(build, module);
     define_builtins(build, &frontend.builtins, module);
   }
   if (!build->settings->preprocess_only)

@@ -43,9 +43,9 @@ static const struct pass {
   void (*run)(struct build *build);
 } passes[] = {
     // Keep what kernels reach.
+    {"gotos", lower_computed_gotos},
     {"annotations", read_annotations},
     {"aliases", resolve_aliases},
-    {"gotos", lower_computed_gotos},
     {"entries", separate_entries},
     {"constructors", run_constructors},
     {"prune", prune},

@@ -18,6 +18,7 @@ struct capabilities {
   bool atomics_on_stack;     // an atomic instruction may address the stack
   bool atomic_add_subnormal; // a float atomic add keeps subnormals
   bool cyclic_initializers;  // globals may hold each other's addresses, at any offset
+  bool loses_addresses;      // a loader may garble an initializer that holds a variable's address
   bool loses_update_order;   // its back end drops the order of an atomic read-modify-write
   bool waiting;              // a thread may spin until any other makes progress
   bool native_varargs;       // its C ABI passes variable arguments in registers
@@ -51,7 +52,7 @@ struct target {
   const char *intrinsic_prefixes; // of its own intrinsics, such as "nvvm"
   const char *native_math;        // the math intrinsics that it gets right, such as "sqrt"
   const char *driver_symbols;     // what the loader supplies
-  const char *stack_test;         // an intrinsic that tells whether a pointer is to the stack
+  const char *stack_test;         // a function that tells whether a pointer is to the stack
   const char *reserved_names;
   const char *early_passes;     // LLVM passes of its own, run before optimization
   const unsigned *isa_versions; // ascending, ends with 0; null if there is no choice

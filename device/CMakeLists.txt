@@ -35,6 +35,10 @@ set(library_flags
 function(devk_compile_bitcode source output)
   get_filename_component(folder ${output} DIRECTORY)
   file(MAKE_DIRECTORY ${folder})
+  # This flag makes SPIR-V's pointers generic, which that file can do without, and forbids __int128.
+  if(source STREQUAL runtime/int128.c)
+    list(REMOVE_ITEM ARGN -Xclang=-fcuda-is-device)
+  endif()
   add_custom_command(
     OUTPUT ${output}
     COMMAND ${DEVK_CLANG} ${library_flags} ${ARGN} -MD -MF ${output}.d
@@ -81,5 +85,4 @@ devk_device_library(cpu --target=x86_64-unknown-none-elf -mlong-double-64 -D__DE
 devk_device_library(nvptx --target=nvptx64-nvidia-cuda -march=sm_75 --cuda-feature=+ptx63
                     --cuda-path=${CMAKE_CURRENT_BINARY_DIR}/no-toolkit)
 devk_device_library(amdgpu --target=amdgcn-amd-amdhsa -nogpulib -mwavefrontsize64)
-devk_device_library(spirv --target=spirv64-unknown-unknown -Xclang -fcuda-is-device
-                    "-D__int128_t=_BitInt(128)" "-D__uint128_t=unsigned _BitInt(128)")
+devk_device_library(spirv --target=spirv64-unknown-unknown -Xclang=-fcuda-is-device)

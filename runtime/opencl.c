@@ -3,6 +3,7 @@
 #include "runtime/opencl.h"
 
 #include <dlfcn.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -41,10 +42,14 @@ static cl_ulong property(const struct opencl *cl, cl_device_info which) {
   return value;
 }
 
+static bool lists(const struct opencl *cl, cl_device_info which, const char *text) {
+  char list[1 << 14] = "";
+  cl->clGetDeviceInfo(cl->device, which, sizeof list - 1, list, NULL);
+  return strstr(list, text);
+}
+
 static bool is_usable(const struct opencl *cl) {
-  char languages[1024] = "";
-  cl->clGetDeviceInfo(cl->device, CL_DEVICE_IL_VERSION, sizeof languages - 1, languages, NULL);
-  return strstr(languages, "SPIR-V") && property(cl, CL_DEVICE_ADDRESS_BITS) == 64 &&
+  return lists(cl, CL_DEVICE_IL_VERSION, "SPIR-V") && property(cl, CL_DEVICE_ADDRESS_BITS) == 64 &&
          property(cl, CL_DEVICE_SVM_CAPABILITIES) & CL_DEVICE_SVM_COARSE_GRAIN_BUFFER;
 }
 
@@ -80,6 +85,9 @@ static void read_limits(struct opencl *cl, devk_device *device) {
     device->info.max_block[axis] = at_most(extents[axis], LARGEST_BLOCK);
     device->info.max_grid[axis] = INT32_MAX;
   }
+  if (lists(cl, CL_DEVICE_EXTENSIONS, "cl_khr_subgroup_shuffle") &&
+      lists(cl, CL_DEVICE_IL_VERSION, "SPIR-V_1.3"))
+    snprintf(device->arch, sizeof device->arch, "subgroups");
   cl->rounds_division =
       property(cl, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
 }
@@ -143,6 +151,12 @@ static devk_error *copy_to_host(devk_device *device, void *to, const void *from,
   return copy(device, to, from, size, true);
 }
 
+static unsigned rank(const devk_device *device, const devk_image *image) {
+  if (!image->arch || strcmp(image->arch, "subgroups") != 0)
+    return 1;
+  return *device->arch ? 2 : 0;
+}
+
 const struct backend opencl_backend = {
     .name = "opencl",
     .target = "spirv",
@@ -158,4 +172,5 @@ const struct backend opencl_backend = {
     .copy_to_host = copy_to_host,
     .launch = opencl_launch,
     .synchronize = opencl_synchronize,
+    .rank = rank,
 };

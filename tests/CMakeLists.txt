@@ -15,12 +15,14 @@ function(devk_case_tests target)
     add_test(NAME cases.${target}.O${level}
              COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/run_cases.py
                      --devk $<TARGET_FILE:devk-cli> --target ${target} -O ${level} ${ARGN})
+    set_tests_properties(cases.${target}.O${level} PROPERTIES SKIP_RETURN_CODE 77)
   endforeach()
 endfunction()
 
 devk_case_tests(cpu)
 devk_case_tests(nvptx --again)
 devk_case_tests(amdgpu)
+devk_case_tests(spirv)
 
 foreach(kind csmith layouts)
   add_test(NAME generated.${kind}

@@ -136,8 +136,6 @@ LLVMValueRef bridge_build_atomic_update(LLVMBuilderRef builder, LLVMValueRef ato
 LLVMValueRef bridge_strip_offset(LLVMModuleRef module, LLVMValueRef pointer, long long *offset);
 // The name of the function that a debug scope lies in. It is not NUL-terminated.
 const char *bridge_scope_function(LLVMMetadataRef scope, size_t *length);
-// Folds what takes the data layout to fold.
-LLVMValueRef bridge_fold_constant(LLVMModuleRef module, LLVMValueRef constant);
 // Replaces an integer division or remainder by a loop.
 void bridge_expand_division(LLVMValueRef instruction);
 // `join` is the block's immediate post-dominator, or null.

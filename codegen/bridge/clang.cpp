@@ -33,6 +33,8 @@ struct Reporter : DiagnosticConsumer {
   void EndSourceFile() override { printer.EndSourceFile(); }
 
   void HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic &info) override {
+    if (info.getID() == diag::err_type_unsupported && StringRef(info.getArgCStr(0)) == "__int128")
+      return forget(); // Clang still gives it its type, which every target legalizes
     SmallString<128> message;
     info.FormatDiagnostic(message);
     rendered.clear();
@@ -57,9 +59,15 @@ struct Reporter : DiagnosticConsumer {
         function ? symbol.c_str() : nullptr};
     if (!request.diagnosed(request.user, &diagnostic)) {
       DiagnosticConsumer::HandleDiagnostic(level, info);
-    } else if (dropped.insert(function); getNumErrors() == 0) {
-      clang.getDiagnostics().Reset(/*soft=*/true);
+    } else {
+      dropped.insert(function);
+      forget();
     }
+  }
+
+  void forget() {
+    if (getNumErrors() == 0)
+      clang.getDiagnostics().Reset(/*soft=*/true);
   }
 
   CompilerInstance &clang;
@@ -200,6 +208,8 @@ struct Parse : ASTFrontendAction {
   explicit Parse(Reporter &reporter) : reporter(reporter) {}
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &clang, StringRef) override {
     Permissive::apply(clang.getTarget());
+    // That flag has made SPIR-V's pointers generic by now, and would only forbid __int128.
+    clang.getLangOpts().CUDAIsDevice = false;
     if (reporter.request.opencl)
       devk::mapAddressSpaces(clang.getTarget(), *reporter.request.opencl, spaces);
     if (reporter.request.edit)

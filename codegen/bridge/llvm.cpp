@@ -1,7 +1,6 @@
 // LLVM utilities that its C API lacks.
 #include "codegen/bridge/bridge.h"
 
-#include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/Analysis/PostDominators.h>
 #include <llvm/AsmParser/Parser.h>
 #include <llvm/IR/DebugInfoMetadata.h>
@@ -137,10 +136,6 @@ const char *bridge_scope_function(LLVMMetadataRef scope, size_t *length) {
   StringRef name = unwrap<DILocalScope>(scope)->getSubprogram()->getName();
   *length = name.size();
   return name.data();
-}
-
-LLVMValueRef bridge_fold_constant(LLVMModuleRef module, LLVMValueRef constant) {
-  return wrap(ConstantFoldConstant(unwrap<Constant>(constant), unwrap(module)->getDataLayout()));
 }
 
 void bridge_expand_division(LLVMValueRef instruction) {

@@ -91,8 +91,9 @@ static bool keep_off_stack(struct build *build, LLVMValueRef atomic) {
   }
   if (is_off_stack(build, pointer, base))
     return true;
-  struct fork fork = open_fork(
-      build, atomic, ir_call_intrinsic(build, build->target->stack_test, NULL, &pointer, 1));
+  struct fork fork = open_fork(build, atomic,
+                               call_named(build, build->target->stack_test,
+                                          LLVMInt1TypeInContext(build->context), &pointer, 1));
   LLVMValueRef result = plain_access(builder, atomic);
   LLVMBuildBr(builder, fork.join);
   close_fork(build, fork, result);

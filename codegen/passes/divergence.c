@@ -1,5 +1,5 @@
-// Finds out whether all threads of a block surely reach each barrier together.
-// Needs: barriers inlined into the kernel.
+// Finds out whether all threads of a block surely reach each barrier and __devk_wait together.
+// Needs: those inlined into the kernel.
 #include "codegen/bridge/bridge.h"
 #include "codegen/passes/passes.h"
 
@@ -24,7 +24,8 @@ static void mark_block(struct analysis *analysis, LLVMBasicBlockRef block, bool 
   EACH_OF(instruction, LLVMGetFirstInstruction(block), LLVMGetNextInstruction) {
     if (is_join && !LLVMIsAPHINode(instruction))
       break;
-    analysis->splits_barrier |= ir_calls(instruction, analysis->barrier);
+    analysis->splits_barrier |=
+        ir_calls(instruction, analysis->barrier) || ir_calls(instruction, WAIT_FUNCTION);
     mark(analysis, instruction);
   }
 }

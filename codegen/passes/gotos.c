@@ -3,13 +3,33 @@
 #include "codegen/bridge/bridge.h"
 #include "codegen/passes/passes.h"
 
+// The front end casts a label's address, validly or not, to where C's pointers point. With the
+// number in place of each cast, the distance between two labels folds to a number too.
+static void replace_casts(struct build *build, LLVMValueRef address, uint64_t number) {
+  value_list casts = {0};
+  EACH_OF(use, LLVMGetFirstUse(address), LLVMGetNextUse) {
+    LLVMValueRef user = LLVMGetUser(use);
+    if (LLVMIsABlockAddress(user) || (LLVMIsAConstantExpr(user) && LLVMGetNumOperands(user) == 1))
+      PUSH(build->arena, &casts, user);
+  }
+  EACH(cast, casts) {
+    LLVMTypeRef type = LLVMTypeOf(*cast);
+    bool is_pointer = LLVMGetTypeKind(type) == LLVMPointerTypeKind;
+    if (is_pointer)
+      replace_casts(build, *cast, number);
+    LLVMReplaceAllUsesWith(*cast, is_pointer
+                                      ? LLVMConstIntToPtr(ir_integer(build, 64, number), type)
+                                      : LLVMConstInt(type, number, false));
+  }
+}
+
 // Numbers start at 1, so that no label compares equal to a null pointer.
 static struct map number_labels(struct build *build, LLVMValueRef function, uint64_t *last) {
   struct map numbers = {0};
   EACH_BLOCK(block, function) {
+    replace_casts(build, LLVMBasicBlockAsValue(block), *last + 1);
     if (bridge_replace_block_address(block, *last + 1))
-      map_put(build->arena, &numbers, block,
-              LLVMConstInt(LLVMInt64TypeInContext(build->context), ++*last, false));
+      map_put(build->arena, &numbers, block, ir_integer(build, 64, ++*last));
   }
   return numbers;
 }
@@ -37,17 +57,7 @@ static void replace_goto(struct build *build, LLVMValueRef jump, const struct ma
   ir_replace(jump, NULL);
 }
 
-// The distance between two labels is now a number too.
-static void fold_initializers(struct build *build) {
-  EACH_VARIABLE(variable, build->module) {
-    if (LLVMGetInitializer(variable))
-      LLVMSetInitializer(variable,
-                         bridge_fold_constant(build->module, LLVMGetInitializer(variable)));
-  }
-}
-
 void lower_computed_gotos(struct build *build) {
-  bool has_labels = false;
   EACH_FUNCTION(function, build->module) {
     uint64_t last = 0;
     struct map numbers = number_labels(build, function, &last);
@@ -55,8 +65,5 @@ void lower_computed_gotos(struct build *build) {
       if (LLVMIsAIndirectBrInst(LLVMGetBasicBlockTerminator(block)))
         replace_goto(build, LLVMGetBasicBlockTerminator(block), &numbers, &last);
     }
-    has_labels |= last > 0;
   }
-  if (has_labels)
-    fold_initializers(build);
 }

@@ -90,7 +90,7 @@ static bool can_load(const struct image *image, struct address address) {
     return !address.offset;
   bool is_earlier = (uintptr_t)map_get(&pass->rank, address.global) <
                     (uintptr_t)map_get(&pass->rank, image->variable);
-  return !is_shared(pass->build, address.global) &&
+  return !is_shared(pass->build, address.global) && !pass->build->target->can.loses_addresses &&
          (pass->build->target->can.cyclic_initializers ||
           (is_earlier && (long long)address.offset >= 0));
 }
@@ -184,7 +184,8 @@ static void note_shared(void *context, LLVMValueRef global) {
 static void store_at_startup(struct image *image, size_t offset, LLVMValueRef constant) {
   struct build *build = image->pass->build;
   each_global_in(constant, note_shared, image);
-  if (!build->target->can.waiting || !build->entries.count ||
+  const struct capabilities *can = &build->target->can;
+  if (!(can->waiting || can->loses_addresses) || !build->entries.count ||
       ir_space(image->variable) != build->target->spaces.global) {
     refuse(&(struct refusals){.build = build}, image->variable,
            "the initializer of '%s' needs an address that the loader cannot compute",

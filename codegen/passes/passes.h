@@ -56,9 +56,18 @@ void lower_indirect_calls(struct build *build);
 void keep_atomics_to_words(struct build *build);
 void widen_narrow_floats(struct build *build);
 void expand_to_basic_operations(struct build *build);
+void make_loops_reducible(struct build *build);
+// exits.c
+#define END_FUNCTION "__devk_end_thread"
+// Inlines all that leads from a kernel to a call of one of these functions, as far as it can be.
+void inline_into_kernels(struct build *build, const char *const *names, size_t count);
+// What followed the call stays, unreachable.
+void return_at(struct build *build, LLVMValueRef call);
+void lower_exits(struct build *build);
 // rounds.c and divergence.c: the strings are the names of the target's intrinsics.
 #define WAIT_FUNCTION "__devk_wait"
-void schedule_in_rounds(struct build *build, const char *barrier, const char *thread_id);
+void schedule_in_rounds(struct build *build, const char *barrier, const char *thread_id,
+                        bool tries_sub_groups);
 bool may_split_barrier(struct build *build, LLVMValueRef kernel, const char *barrier,
                        const char *thread_id);
 

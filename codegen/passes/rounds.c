@@ -1,7 +1,8 @@
 // For targets whose only way to wait is a barrier that the whole block must reach at one place.
-// A kernel that needs more (warp operations, or barriers after some threads have left) becomes a
-// loop of rounds. In each, a thread runs up to its next call of __devk_wait and posts what it waits
-// for; then the whole block calls the library's __devk_round, which says who may go on.
+// At a call of __devk_wait a thread posts what it waits for, and the whole block calls the
+// library's
+// __devk_round, which says who may go on. Where all threads reach each wait together, one round
+// answers it. Any other kernel becomes a loop of rounds, in which each runs up to its next wait.
 // Needs: barriers and __devk_wait inlined into kernels.
 // Ensures: every barrier is reached by the whole block, and __devk_wait is not called.
 #include "codegen/bridge/bridge.h"
@@ -60,16 +61,18 @@ static void finish_at(struct machine *machine, LLVMValueRef exit) {
   ir_replace(exit, NULL);
 }
 
+static LLVMValueRef call_round(struct build *build, LLVMValueRef *fields) {
+  return call_named(build, "__devk_round", LLVMInt64TypeInContext(build->context), fields,
+                    REQUEST_FIELDS + 1);
+}
+
 static void fill_round(struct machine *machine, LLVMBasicBlockRef head, LLVMBasicBlockRef done) {
   struct build *build = machine->build;
   LLVMBuilderRef builder = ir_at_end(build, machine->round);
   LLVMValueRef fields[COUNT(machine->request)];
   for (size_t i = 0; i < COUNT(fields); i++)
     fields[i] = load(machine, machine->request[i]);
-  LLVMBuildStore(builder,
-                 call_named(build, "__devk_round", LLVMInt64TypeInContext(build->context), fields,
-                            COUNT(fields)),
-                 machine->answer);
+  LLVMBuildStore(builder, call_round(build, fields), machine->answer);
   LLVMBuildCondBr(builder, answer_has(machine, ALL_DONE_BIT), done, head);
   LLVMBuildRetVoid(ir_at_end(build, done));
 }
@@ -117,8 +120,30 @@ static void run_in_rounds(struct build *build, LLVMValueRef kernel, value_list w
   bridge_repair_dominance(kernel);
 }
 
-void schedule_in_rounds(struct build *build, const char *barrier, const char *thread_id) {
-  bool changed = false;
+static void meet_in_place(struct build *build, LLVMValueRef kernel, value_list waits,
+                          bool tries_sub_groups) {
+  LLVMTypeRef word = LLVMInt32TypeInContext(build->context);
+  LLVMValueRef arguments[REQUEST_FIELDS + 1];
+  ir_at_start(build, kernel);
+  arguments[REQUEST_FIELDS] = tries_sub_groups
+                                  ? call_named(build, "__devk_sub_groups_hold_warps", word, NULL, 0)
+                                  : ir_integer(build, 32, 0);
+  EACH(wait, waits) {
+    if (!ir_calls(*wait, WAIT_FUNCTION))
+      continue;
+    for (unsigned i = 0; i < REQUEST_FIELDS; i++)
+      arguments[i] = LLVMGetOperand(*wait, i);
+    LLVMBuilderRef builder = ir_before(build, *wait);
+    LLVMValueRef answer = tries_sub_groups
+                              ? call_named(build, "__devk_meet", word, arguments, COUNT(arguments))
+                              : call_round(build, arguments);
+    ir_replace(*wait, LLVMBuildTrunc(builder, answer, word, ""));
+  }
+}
+
+void schedule_in_rounds(struct build *build, const char *barrier, const char *thread_id,
+                        bool tries_sub_groups) {
+  bool has_loop = false;
   EACH_FUNCTION(function, build->module) {
     value_list waits = {0};
     bool has_wait = false;
@@ -127,13 +152,15 @@ void schedule_in_rounds(struct build *build, const char *barrier, const char *th
       if (ir_calls(instruction, WAIT_FUNCTION) || ir_calls(instruction, barrier))
         PUSH(build->arena, &waits, instruction);
     }
-    if (waits.count && ir_entry(build, function) &&
-        (has_wait || may_split_barrier(build, function, barrier, thread_id))) {
+    if (!waits.count || !ir_entry(build, function))
+      continue;
+    if (may_split_barrier(build, function, barrier, thread_id)) {
       run_in_rounds(build, function, waits);
-      changed = true;
+      has_loop = true;
+    } else if (has_wait) {
+      meet_in_place(build, function, waits, tries_sub_groups);
     }
   }
-  // A loop that held a wait now has two ways in, which OpenCL does not promise to accept.
-  if (changed)
-    machine_run_passes(build, build->module, "function(mem2reg,lower-switch,fix-irreducible)");
+  if (has_loop)
+    machine_run_passes(build, build->module, "function(mem2reg)");
 }

@@ -1,5 +1,5 @@
 // Code that has to run once before any kernel, although no loader would run it.
-// Needs: a target where a thread may wait for any other.
+// Needs: a target where a thread may wait for one that is already running.
 #include "codegen/passes/passes.h"
 
 enum state { UNTOUCHED, RUNNING, DONE };

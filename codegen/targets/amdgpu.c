@@ -1,5 +1,5 @@
 // AMD GPUs, as a linked code object for the HSA runtime.
-#include "codegen/ir.h"
+#include "codegen/passes/passes.h"
 
 enum { LARGEST_BLOCK = 1024 };
 
@@ -31,23 +31,8 @@ static void describe_entry(struct build *build, LLVMValueRef function, const str
         arena_format(build->arena, "%u", build->settings->max_registers));
 }
 
-// <gpuintrin.h> fences only after its barrier, when others may already have read what this thread
-// has not finished writing.
-static void release_before(struct build *build, LLVMValueRef barrier) {
-  LLVMValueRef after = LLVMGetNextInstruction(barrier);
-  if (LLVMIsAFenceInst(after) && LLVMGetOrdering(after) != LLVMAtomicOrderingAcquire)
-    LLVMBuildFenceSyncScope(ir_before(build, barrier), LLVMAtomicOrderingRelease,
-                            LLVMGetAtomicSyncScopeID(after), "");
-}
-
-static void prepare(struct build *build) {
-  value_list barriers = ir_calls_of(build, "llvm.amdgcn.s.barrier");
-  EACH(barrier, barriers) {
-    release_before(build, *barrier);
-  }
-}
-
 static void finish(struct build *build) {
+  lower_exits(build);
   // Nothing can replace a code object's symbols, so their addresses need no table.
   EACH_VARIABLE(variable, build->module) {
     if (!ir_is_local(variable) && !LLVMIsDeclaration(variable))
@@ -101,7 +86,6 @@ const struct target amdgpu_target = {
     .initialize = initialize,
     .arch_features = arch_features,
     .describe_entry = describe_entry,
-    .prepare = prepare,
     .finish = finish,
     .emit = emit,
 };

@@ -6,9 +6,7 @@
 #include <spirv-tools/libspirv.h>
 
 static const char barrier[] = "llvm.spv.group.memory.barrier.with.group.sync";
-// All but the first are failures.
-static const char *const traps[] = {"__devk_end_thread", "llvm.trap", "llvm.debugtrap",
-                                    "llvm.ubsantrap"};
+static const char *const traps[] = {"llvm.trap", "llvm.debugtrap", "llvm.ubsantrap"};
 
 // The optimizer needs LLVM's description of the target, though not its back end.
 static void initialize(void) {
@@ -17,34 +15,11 @@ static void initialize(void) {
   LLVMInitializeSPIRVTargetMC();
 }
 
+static const char *clang_arch_flags([[maybe_unused]] struct build *build) { return ""; }
+
 static void prepare(struct build *build) {
   claim_printf(build);
   pass_arguments_in_buffers(build);
-}
-
-static void force_inline(struct build *build, LLVMValueRef function) {
-  ir_remove_flag(function, "noinline");
-  ir_remove_flag(function, "optnone");
-  ir_add_flag(function, LLVMAttributeFunctionIndex, "alwaysinline");
-  value_list calls = ir_calls_of(build, ir_name(function));
-  EACH(call, calls) {
-    LLVMRemoveCallSiteEnumAttribute(*call, LLVMAttributeFunctionIndex,
-                                    ir_attribute_kind("noinline"));
-  }
-}
-
-// Only a kernel can end its thread, or see all the places where it waits.
-static void inline_exits_and_waits(struct build *build) {
-  const char *const names[] = {barrier, WAIT_FUNCTION, traps[0], traps[1], traps[2], traps[3]};
-  struct map reaching = {0};
-  for (size_t i = 0; i < COUNT(names); i++)
-    if (ir_named(build->module, names[i]))
-      ir_find_dependents(build, ir_named(build->module, names[i]), &reaching);
-  EACH_FUNCTION(function, build->module) {
-    if (map_get(&reaching, function) && !ir_entry(build, function))
-      force_inline(build, function);
-  }
-  machine_run_passes(build, build->module, "function(unreachableblockelim),always-inline");
 }
 
 // The runtime reads this variable after a launch.
@@ -60,29 +35,16 @@ static LLVMValueRef trap_flag(struct build *build) {
 }
 
 // OpenCL has no trap, so the thread leaves a mark and ends.
-static void end_thread(struct build *build, LLVMValueRef trap, bool has_failed) {
-  LLVMBasicBlockRef block = LLVMGetInstructionParent(trap);
-  LLVMTypeRef result = LLVMGetReturnType(LLVMGlobalGetValueType(ir_function_of(trap)));
-  bridge_split_block(trap);
-  LLVMBuilderRef builder = ir_at_end(build, block);
-  if (has_failed)
-    LLVMSetOrdering(LLVMBuildStore(builder, ir_integer(build, 32, 1), trap_flag(build)),
-                    LLVMAtomicOrderingMonotonic);
-  if (LLVMGetTypeKind(result) == LLVMVoidTypeKind)
-    LLVMBuildRetVoid(builder);
-  else
-    LLVMBuildRet(builder, LLVMConstNull(result));
-  ir_replace(trap, NULL);
-}
-
 static void lower_traps(struct build *build) {
   for (size_t i = 0; i < COUNT(traps); i++) {
     value_list calls = ir_calls_of(build, traps[i]);
     EACH(trap, calls) {
-      end_thread(build, *trap, i > 0);
+      LLVMValueRef mark = ir_integer(build, 32, 1);
+      LLVMSetOrdering(LLVMBuildStore(ir_before(build, *trap), mark, trap_flag(build)),
+                      LLVMAtomicOrderingMonotonic);
+      return_at(build, *trap);
     }
   }
-  machine_run_passes(build, build->module, "function(unreachableblockelim)");
 }
 
 static bool is_wide_switch(LLVMValueRef instruction) {
@@ -104,17 +66,23 @@ static void lower_operations(struct build *build) {
 static void finish(struct build *build) {
   prune(build);
   lower_indirect_calls(build);
-  inline_exits_and_waits(build);
+  // Only a kernel can end its thread, or see all the places where it waits.
+  const char *const in_kernels[] = {barrier, WAIT_FUNCTION, traps[0], traps[1], traps[2]};
+  inline_into_kernels(build, in_kernels, COUNT(in_kernels));
+  lower_exits(build);
   lower_traps(build);
-  schedule_in_rounds(build, barrier, "llvm.spv.thread.id");
+  machine_run_passes(build, build->module, "function(unreachableblockelim)");
+  schedule_in_rounds(build, barrier, "llvm.spv.thread.id",
+                     equals(build->settings->arch, "subgroups"));
   // Lowering calls the library, whose functions need lowering in turn.
   do
     lower_operations(build);
   while (build_ok(build) && link_missing(build));
+  make_loops_reducible(build);
 }
 
 static void disassemble(struct build *build, struct text binary) {
-  spv_context context = spvContextCreate(SPV_ENV_UNIVERSAL_1_0);
+  spv_context context = spvContextCreate(SPV_ENV_UNIVERSAL_1_3);
   spv_text text = NULL;
   if (spvBinaryToText(context, (const word *)binary.data, binary.size / sizeof(word),
                       SPV_BINARY_TO_TEXT_OPTION_INDENT | SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES,
@@ -140,10 +108,10 @@ const struct target spirv_target = {
     .triple = "spirv64-unknown-unknown",
     .formats = (const struct format[]){{"spv", ".spv"}, {0}},
     .default_arch = "",
-    .archs = "",
-    // This makes C's pointers generic and its globals global, and admits __int128 but not its
-    // typedefs.
-    .clang_flags = "-fcuda-is-device -D__int128_t=__int128 -D__uint128_t=unsigned/**/__int128",
+    .archs = "subgroups",
+    // The first makes C's pointers generic. The bridge admits __int128, but not its typedefs.
+    .clang_flags = "-fcuda-is-device -D__SIZEOF_INT128__=16 -D__int128_t=__int128 "
+                   "-D__uint128_t=unsigned/**/__int128",
     .kernel_convention = LLVMSPIRKERNELCallConv,
     .function_convention = LLVMSPIRFUNCCallConv,
     .kernel_memory = {"byval", PRIVATE},
@@ -154,7 +122,7 @@ const struct target spirv_target = {
                .constant = GLOBAL,
                .stack = PRIVATE,
                .other = CONSTANT},
-    .can = {.atomics_on_stack = true, .atomic_add_subnormal = true, .widest_atomic = 64},
+    .can = {.atomic_add_subnormal = true, .loses_addresses = true, .widest_atomic = 64},
     // What OpenCL promises for parameters, and the most local memory that GPUs commonly have.
     .limits = {.parameter_bytes = 1024,
                .shared_bytes = 64 << 10,
@@ -162,9 +130,13 @@ const struct target spirv_target = {
                .stack_bytes = SIZE_MAX},
     .intrinsic_prefixes = "spv",
     .native_math = "sqrt fma floor ceil trunc rint nearbyint round roundeven",
-    .driver_symbols = NATIVE_PRINTF,
+    .driver_symbols = NATIVE_PRINTF
+    " " STACK_TEST " __devk_sub_group_id __devk_sub_group_lane __devk_sub_group_size "
+                   "__devk_sub_group_shuffle __devk_sub_group_barrier",
+    .stack_test = STACK_TEST,
     .reserved_names = "",
     .initialize = initialize,
+    .clang_arch_flags = clang_arch_flags,
     .prepare = prepare,
     .finish = finish,
     .emit = emit,

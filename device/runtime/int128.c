@@ -1,8 +1,9 @@
 /* Conversions between floats and 128-bit integers, under the names that compilers call. */
 #include <stdint.h>
 
-typedef __int128_t int128;
-typedef __uint128_t uint128;
+/* For SPIR-V, Clang knows these types by no other name. */
+typedef int int128 __attribute__((mode(TI)));
+typedef unsigned uint128 __attribute__((mode(TI)));
 
 static double power_of_two(int exponent) {
   return __builtin_bit_cast(double, (uint64_t)(exponent + 1023) << 52);

@@ -70,6 +70,13 @@ unsigned __devk_read_lane([[maybe_unused]] unsigned mask, unsigned value, unsign
   return __builtin_amdgcn_ds_bpermute((warp_start() | lane) * sizeof value, value);
 }
 
+typedef const void [[clang::address_space(0)]] * flat;
+bool __devk_is_shared(const void *address) { return __builtin_amdgcn_is_shared((flat)address); }
+bool __devk_is_private(const void *address) { return __builtin_amdgcn_is_private((flat)address); }
+
+/* The hardware can end only a whole wave. */
+[[noreturn]] void __devk_exit(void) { __devk_end_thread(); }
+
 float __devk_rough_exp2(float x) { return __builtin_amdgcn_exp2f(x); }
 float __devk_rough_reciprocal(float x) { return __builtin_amdgcn_rcpf(x); }
 

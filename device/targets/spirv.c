@@ -1,5 +1,6 @@
 /* The thin layer for OpenCL devices. OpenCL's only way to wait is a barrier for the whole block, so
  * warps are emulated: codegen/passes/rounds.c turns each __devk_wait into a visit to __devk_round.
+ * Sub-groups serve where they can stand for warps.
  * printf is the compiler's business. There is no heap and no clock. */
 #include "target.h"
 
@@ -42,6 +43,10 @@ unsigned __devk_read_lane(unsigned mask, unsigned value, unsigned lane) {
   return __devk_wait(READ_LANE, mask, value, lane);
 }
 
+static unsigned block_threads(void) {
+  return __devk_block_size(0) * __devk_block_size(1) * __devk_block_size(2);
+}
+
 /* What each thread asks for in this round. */
 [[clang::loader_uninitialized]] static uint8_t LOCAL kinds[LARGEST_BLOCK];
 [[clang::loader_uninitialized]] static unsigned LOCAL masks[LARGEST_BLOCK], values[LARGEST_BLOCK];
@@ -49,7 +54,7 @@ unsigned __devk_read_lane(unsigned mask, unsigned value, unsigned lane) {
 /* A warp operation is ready once every lane of its mask that is still running asks for the same. */
 static uint64_t answer_warp(request kind, unsigned mask, unsigned value, unsigned lane) {
   unsigned first = __devk_flat_thread_id() & -WARP_SIZE, set = 0, missing = 0;
-  unsigned left = __devk_block_size(0) * __devk_block_size(1) * __devk_block_size(2) - first;
+  unsigned left = block_threads() - first;
   for (unsigned i = 0; i < WARP_SIZE && i < left; i++) {
     bool is_here = kinds[first + i] == kind && masks[first + i] == mask;
     bool is_set = kind == ACTIVE_MASK ? values[first + i] == value : values[first + i] != 0;
@@ -85,6 +90,42 @@ uint64_t __devk_round(request kind, unsigned mask, unsigned value, unsigned lane
     answer = ALL_DONE;
   __syncthreads();
   return answer;
+}
+
+/* The compiler supplies these. */
+[[gnu::const]] unsigned __devk_sub_group_id(void), __devk_sub_group_lane(void),
+    __devk_sub_group_size(void);
+unsigned __devk_sub_group_shuffle(unsigned value, unsigned lane);
+void __devk_sub_group_barrier(void);
+
+/* The driver chooses the size and the members of sub-groups, so each block looks at what it got. */
+unsigned __devk_sub_groups_hold_warps(void) {
+  unsigned size = __devk_sub_group_size();
+  bool is_in_order =
+      __devk_sub_group_id() * size + __devk_sub_group_lane() == __devk_flat_thread_id();
+  bool fits = is_in_order && size % WARP_SIZE == 0 && block_threads() % WARP_SIZE == 0;
+  return (unsigned)__devk_round(BLOCK, 0, !fits, 0, 0) == 0;
+}
+
+/* A ballot is made of shuffles, since OpenCL's own sees only 128 lanes. */
+static unsigned answer_sub_group(request kind, unsigned mask, unsigned value, unsigned lane) {
+  unsigned self = __devk_sub_group_lane();
+  if (kind == READ_LANE)
+    return __devk_sub_group_shuffle(value, (self & -WARP_SIZE) | lane);
+  if (kind == ACTIVE_MASK)
+    return ~0U;
+  __devk_sub_group_barrier();
+  unsigned votes = (unsigned)(value != 0) << self % WARP_SIZE;
+  for (unsigned step = 1; step < WARP_SIZE; step *= 2)
+    votes |= __devk_sub_group_shuffle(votes, self ^ step);
+  return votes & mask;
+}
+
+/* In place of __devk_wait, where the whole block calls it together. */
+unsigned __devk_meet(request kind, unsigned mask, unsigned value, unsigned lane,
+                     unsigned on_sub_groups) {
+  return on_sub_groups && kind != BLOCK ? answer_sub_group(kind, mask, value, lane)
+                                        : __devk_round(kind, mask, value, lane, 0);
 }
 
 /* Returns what the `bits` at the address held. */
@@ -154,8 +195,6 @@ void __devk_print_string(const char *text, int width, int precision, int left_al
     printf("%c", i >= 0 && i < length ? text[i] : ' ');
 }
 
-/* The compiler ends the thread at this call. */
-[[noreturn]] void __devk_end_thread(void);
 [[noreturn]] void __devk_exit(void) { __devk_end_thread(); }
 
 int *__devk_errno(void) {

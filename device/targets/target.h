@@ -30,6 +30,9 @@ unsigned __devk_ballot(unsigned mask, int predicate);
 /* The `value` that `lane`, from 0 to 31, passed. */
 unsigned __devk_read_lane(unsigned mask, unsigned value, unsigned lane);
 
+/* For a target whose threads end only by returning: codegen/passes/exits.c makes this a return. */
+[[noreturn]] void __devk_end_thread(void);
+
 /* The rest have portable definitions, which a target may improve on. */
 
 unsigned __devk_flat_thread_id(void);

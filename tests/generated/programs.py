@@ -14,6 +14,7 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE.parent))
 import layouts  # noqa: E402
+from opencl_tools import usable  # noqa: E402
 from run_cases import ARCH, Case, Failure, judge  # noqa: E402
 
 # A pointer to a packed member is misaligned, which is undefined.
@@ -69,7 +70,7 @@ def run_seed(kind, seed, options, scratch):
     if not path:
         yield "host", "left out"
         return
-    for target in options.target or ARCH:
+    for target in options.target:
         for options.level in "03":
             yield target, outcome(Case(path), target, options, scratch)
 
@@ -83,6 +84,7 @@ def main():
     parser.add_argument("--target", action="append", choices=list(ARCH))
     parser.add_argument("--keep", default="build", help="the folder for programs that fail")
     options = parser.parse_args(namespace=argparse.Namespace())
+    options.target = usable(options.target or ARCH)
     options.again = options.kind == "layouts"
     tally = Counter()
     for seed in range(options.first, options.first + options.count):

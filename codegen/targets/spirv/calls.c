@@ -50,16 +50,7 @@ static word_list arguments_of(struct writer *writer, LLVMValueRef call) {
 static spirv_id read_position(struct writer *writer, const struct named *position, spirv_id axis) {
   spirv_id i64 = integer_type(writer, 64);
   spirv_id triple = declare_type(writer, SpvOpTypeVector, WORDS(i64, 3));
-  if (!map_get(&writer->ids, position)) {
-    spirv_id type = declare_type(writer, SpvOpTypePointer, WORDS(SpvStorageClassInput, triple));
-    spirv_id id = id_of(writer, position);
-    PUT(writer, DECLARATIONS, Variable, type, id, SpvStorageClassInput);
-    PUT(writer, DECORATIONS, Decorate, id, SpvDecorationBuiltIn, position->code);
-    PUT(writer, DECORATIONS, Decorate, id, SpvDecorationConstant);
-    PUSH(writer->build->arena, &writer->inputs, id);
-  }
-  return OP(writer, VectorExtractDynamic, i64, OP(writer, Load, triple, id_of(writer, position)),
-            axis);
+  return OP(writer, VectorExtractDynamic, i64, read_input(writer, &position->code, triple), axis);
 }
 
 static void copy_memory(struct writer *writer, LLVMValueRef call) {
@@ -82,7 +73,7 @@ static part_list call_intrinsic(struct writer *writer, LLVMValueRef call, part_l
     spirv_id id = read_position(writer, find(positions, name), scalar_operand(writer, call, 0).id);
     shape.items[0] = convert(writer, (struct part){id, integer(64)}, shape.items[0].type);
   } else if (equals(name, "spv.group.memory.barrier.with.group.sync")) {
-    write_barrier(writer);
+    write_barrier(writer, SpvScopeWorkgroup);
   } else if (has_word("memcpy memcpy.inline", name)) {
     copy_memory(writer, call);
   } else {
@@ -115,10 +106,8 @@ part_list write_call(struct writer *writer, LLVMValueRef call) {
     return call_intrinsic(writer, call, shape);
   if (!LLVMIsDeclaration(callee))
     return call_function(writer, call, shape);
-  if (equals(ir_name(callee), NATIVE_PRINTF))
-    shape.items[0].id =
-        call_math(writer, integer_type(writer, 32), OpenCLstd_Printf, arguments_of(writer, call));
-  else
-    cannot(writer, "a call of a function that is not defined");
+  spirv_id id = write_builtin(writer, ir_name(callee), arguments_of(writer, call));
+  if (shape.count)
+    shape.items[0].id = id;
   return shape;
 }

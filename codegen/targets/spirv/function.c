@@ -242,8 +242,10 @@ static void write_block(struct writer *writer, LLVMBasicBlockRef block, phi_list
 static void publish(struct writer *writer, LLVMValueRef function) {
   struct build *build = writer->build;
   spirv_id id = id_of(writer, function);
+  const char *prefix = ir_entry(build, function) ? "" : "devk.";
   put(writer, NAMES, SpvOpName,
-      with_string(writer, WORDS(id), arena_format(build->arena, "devk.%s", ir_name(function))));
+      with_string(writer, WORDS(id),
+                  arena_format(build->arena, "%s%s", prefix, ir_name(function))));
   if (ir_entry(build, function)) {
     PUSH(build->arena, &writer->entries, (struct entry_point){id, ir_name(function)});
     if (!build->settings->fast_math)

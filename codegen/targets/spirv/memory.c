@@ -164,11 +164,20 @@ static spirv_id word_operand(struct writer *writer, LLVMValueRef atomic, unsigne
   return repack(writer, operand(writer, atomic, index), only(writer, like)).items[0].id;
 }
 
+// Unlike C's, SPIR-V's order on success must be at least that on failure.
+static LLVMAtomicOrdering success_order(LLVMValueRef exchange) {
+  LLVMAtomicOrdering success = LLVMGetCmpXchgSuccessOrdering(exchange);
+  LLVMAtomicOrdering failure = LLVMGetCmpXchgFailureOrdering(exchange);
+  if (success == LLVMAtomicOrderingRelease && failure == LLVMAtomicOrderingAcquire)
+    return LLVMAtomicOrderingAcquireRelease;
+  return success > failure ? success : failure;
+}
+
 static part_list compare_exchange(struct writer *writer, LLVMValueRef atomic, spirv_id address,
                                   struct part old) {
   spirv_id expected = word_operand(writer, atomic, 1, old);
   old.id = OP(writer, AtomicCompareExchange, type_of(writer, old.type), address,
-              scope_of(writer, atomic), semantics(writer, LLVMGetCmpXchgSuccessOrdering(atomic)),
+              scope_of(writer, atomic), semantics(writer, success_order(atomic)),
               semantics(writer, LLVMGetCmpXchgFailureOrdering(atomic)),
               word_operand(writer, atomic, 2, old), expected);
   part_list both = repack(writer, only(writer, old), operand(writer, atomic, 1));
@@ -210,8 +219,8 @@ void write_fence(struct writer *writer, LLVMValueRef fence) {
       semantics(writer, LLVMGetOrdering(fence)));
 }
 
-void write_barrier(struct writer *writer) {
-  spirv_id block = number(writer, 32, SpvScopeWorkgroup);
-  PUT(writer, BODY, ControlBarrier, block, block,
-      semantics(writer, LLVMAtomicOrderingSequentiallyConsistent));
+void write_barrier(struct writer *writer, SpvScope scope) {
+  spirv_id group = number(writer, 32, scope);
+  PUT(writer, BODY, ControlBarrier, group, group,
+      semantics(writer, LLVMAtomicOrderingAcquireRelease));
 }

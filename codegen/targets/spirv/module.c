@@ -174,7 +174,7 @@ static void put_entry_points(struct writer *writer, word_list *module) {
 
 static word_list assemble(struct writer *writer) {
   word_list module = {0};
-  append_words(writer, &module, WORDS(SpvMagicNumber, VERSION_1_0, 0, writer->last_id + 1, 0));
+  append_words(writer, &module, WORDS(SpvMagicNumber, writer->version, 0, writer->last_id + 1, 0));
   EACH(capability, writer->capabilities) {
     put_in(writer, &module, SpvOpCapability, WORDS(*capability));
   }
@@ -190,7 +190,7 @@ static word_list assemble(struct writer *writer) {
 }
 
 void write_module(struct build *build, struct text *out) {
-  struct writer writer = {.build = build, .refusals.build = build};
+  struct writer writer = {.build = build, .refusals.build = build, .version = VERSION_1_0};
   require(&writer, SpvCapabilityAddresses);
   require(&writer, SpvCapabilityKernel);
   if (!build->entries.count)

@@ -1,5 +1,5 @@
-// Variables. Whatever its type was, an initializer becomes runs of plain data between addresses.
-// Needs: initializers legalized, with no cycle among them.
+// Variables. Whatever its type was, an initializer becomes runs of plain data.
+// Needs: no variable's address in an initializer.
 #include "codegen/bridge/bridge.h"
 #include "codegen/targets/spirv/writer.h"
 
@@ -71,42 +71,17 @@ static void pad_to(struct image *image, size_t offset) {
     add_byte(image, 0);
 }
 
-static spirv_id declare_variable(struct writer *writer, LLVMValueRef variable);
-
-static spirv_id fold(struct writer *writer, word_list operands) {
-  return declare_constant(writer, SpvOpSpecConstantOp, operands);
-}
-
-static void add_address(struct image *image, LLVMValueRef variable, long long offset,
-                        unsigned space) {
-  struct writer *writer = image->writer;
-  spirv_id own = type_of(writer, pointer(ir_space(variable)));
-  spirv_id id = fold(writer, WORDS(own, SpvOpBitcast, declare_variable(writer, variable)));
-  if (offset)
-    id = fold(writer, WORDS(own, SpvOpPtrAccessChain, id, number(writer, 64, offset)));
-  if (space != ir_space(variable) && (space != GENERIC || ir_space(variable) == CONSTANT))
-    cannot(writer, "an initializer with this cast between address spaces");
-  if (space != ir_space(variable))
-    id = fold(writer, WORDS(type_of(writer, pointer(space)), SpvOpPtrCastToGeneric, id));
-  close_run(image);
-  add_member(image, (struct declared){id, type_of(writer, pointer(space))});
-  image->size += sizeof(uint64_t);
-}
-
 static void add_number(struct image *image, LLVMValueRef constant) {
   struct build *build = image->writer->build;
   for (size_t i = 0, size = LLVMStoreSizeOfType(build->layout, LLVMTypeOf(constant)); i < size; i++)
     add_byte(image, ir_constant_limb(build, constant, i / 8) >> i % 8 * 8);
 }
 
-// A pointer that is no variable's address is a number, such as one that stands for a function.
+// A pointer here is a number, such as one that stands for a function.
 static void add_pointer(struct image *image, LLVMValueRef constant) {
   long long offset;
   LLVMValueRef base = bridge_strip_offset(image->writer->build->module, constant, &offset);
-  if (LLVMIsAGlobalVariable(base))
-    add_address(image, base, offset, ir_space(constant));
-  else if (!offset && opcode_of(base) == LLVMIntToPtr &&
-           LLVMIsAConstantInt(LLVMGetOperand(base, 0)))
+  if (!offset && opcode_of(base) == LLVMIntToPtr && LLVMIsAConstantInt(LLVMGetOperand(base, 0)))
     add_number(image, LLVMGetOperand(base, 0));
   else if (offset || !LLVMIsNull(base))
     cannot(image->writer, "an initializer with this address");
@@ -145,7 +120,7 @@ static struct declared pack(struct writer *writer, word_list types, word_list me
   append_words(writer, &definition, types);
   put(writer, DECLARATIONS, SpvOpTypeStruct, definition);
   PUT(writer, DECORATIONS, Decorate, definition.items[0], SpvDecorationCPacked);
-  return composite(writer, definition.items[0], members, SpvOpSpecConstantComposite);
+  return composite(writer, definition.items[0], members, SpvOpConstantComposite);
 }
 
 // printf's strings must be arrays of bytes; all else is whole words, as on the stack.

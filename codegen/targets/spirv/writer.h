@@ -14,6 +14,8 @@ enum space { PRIVATE, GLOBAL, CONSTANT, LOCAL, GENERIC };
 
 // The variadic function that stands for OpenCL's printf.
 #define NATIVE_PRINTF "devk.printf"
+// Takes a generic pointer.
+#define STACK_TEST "devk.is_on_stack"
 
 typedef uint32_t word;
 typedef LIST(word) word_list;
@@ -44,6 +46,7 @@ struct writer {
   word_list sections[BODY + 1], capabilities, inputs;
   enum section code; // where operations go
   spirv_id last_id, math;
+  word version;
   LIST(struct entry_point) entries;
   struct map declared; // by their words
   struct map ids;      // of functions, blocks and variables
@@ -116,13 +119,17 @@ struct part cast_space(struct writer *writer, struct part address, unsigned spac
 struct part element_address(struct writer *writer, LLVMValueRef gep);
 part_list access_memory(struct writer *writer, LLVMValueRef access);
 void write_fence(struct writer *writer, LLVMValueRef fence);
-void write_barrier(struct writer *writer);
+void write_barrier(struct writer *writer, SpvScope scope);
 
 // variables.c
 struct part variable_address(struct writer *writer, LLVMValueRef variable);
 
 // calls.c
 part_list write_call(struct writer *writer, LLVMValueRef call);
+
+// builtins.c: a variable is known by the address of its SpvBuiltIn.
+spirv_id read_input(struct writer *writer, const unsigned *builtin, spirv_id type);
+spirv_id write_builtin(struct writer *writer, const char *name, word_list arguments);
 
 // function.c
 spirv_id result_type(struct writer *writer, LLVMTypeRef type);

@@ -1,6 +1,5 @@
 // expect: 1431655765 31
 // launch: grid=1 block=32
-// may-refuse: spirv
 // Only the even lanes take the branch, and they exchange among themselves.
 #include <devk/cuda.h>
 __global__ void test(unsigned long long *out, const int *in) {

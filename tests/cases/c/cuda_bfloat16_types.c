@@ -1,5 +1,4 @@
 // expect: 1
-// may-refuse: spirv
 // Conversions of bfloat16, which round to even. out[1] is a line that failed.
 #include <cuda_bf16.h>
 #define CHECK(condition) (void)((condition) || atomicMax(&out[1], __LINE__))

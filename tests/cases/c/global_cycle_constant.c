@@ -1,6 +1,5 @@
 // expect: 6 4 64
 // launch: grid=2 block=32
-// may-refuse: spirv
 // A ring of constant globals and a mutable self-pointer are ready for every thread of a launch.
 struct node {
   const struct node *next;

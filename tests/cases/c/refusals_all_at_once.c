@@ -2,7 +2,7 @@
 // must-refuse: nvptx amdgpu spirv cpu
 // stderr-has: error: variable 'missing'
 // stderr-has: error: function 'absent'
-// stderr-has: through 'table'
+// stderr-has: through 'table'|in 'indirect', which is called here
 // Every fault is reported in one run, also one behind a table of function pointers.
 extern int missing;
 int absent(int);

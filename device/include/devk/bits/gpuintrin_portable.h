@@ -1,9 +1,18 @@
 /* What Clang's <gpuintrin.h> needs from a target, over the library's own thin layer. */
 
+#ifdef __AMDGPU__
+#define __gpu_private __attribute__((address_space(5)))
+#define __gpu_global __attribute__((address_space(1)))
+#else
 #define __gpu_private
-#define __gpu_constant __attribute__((address_space(4)))
-#define __gpu_local __attribute__((address_space(3)))
 #define __gpu_global
+#endif
+#ifdef __SPIRV__
+#define __gpu_constant __attribute__((address_space(1)))
+#else
+#define __gpu_constant __attribute__((address_space(4)))
+#endif
+#define __gpu_local __attribute__((address_space(3)))
 #define __gpu_generic
 #define __gpu_kernel __attribute__((device_kernel))
 
