@@ -20,12 +20,13 @@ bool check_begin_launch(struct worker *worker) {
   struct checker *checker = worker->checker = calloc(1, sizeof *checker);
   if (!checker)
     return false;
-  checker->shared_size = launch->module->dynamic_shared_offset + launch->dynamic_shared_bytes;
+  size_t shared_size = launch->module->dynamic_shared_offset + launch->dynamic_shared_bytes;
   checker->sites = calloc(launch->module->site_count + 1, sizeof *checker->sites);
   checker->heard_from = calloc(CPU_MAX_THREADS, sizeof *checker->heard_from);
-  return checker->sites && checker->heard_from &&
-         allocate_shadow(&checker->words, checker->shared_size / 4 + 1) &&
-         allocate_shadow(&checker->bytes, checker->shared_size + 4);
+  checker->log = malloc(LOG_SIZE * sizeof *checker->log);
+  return checker->log && checker->sites && checker->heard_from &&
+         allocate_shadow(&checker->words, shared_size / 4 + 1) &&
+         allocate_shadow(&checker->bytes, shared_size + 4);
 }
 
 void check_end_launch(struct worker *worker) {
@@ -35,6 +36,7 @@ void check_end_launch(struct worker *worker) {
   for (size_t i = 0; checker->sites && i < worker->launch->module->site_count; i++)
     free(checker->sites[i].attendance);
   free(checker->sites);
+  free(checker->log);
   free(checker->heard_from);
   free(checker->words.write);
   free(checker->bytes.write);
@@ -51,7 +53,8 @@ void check_begin_block(struct worker *worker) {
   }
   struct checker *checker = worker->checker;
   checker->block++;
-  checker->block_began = checker->barrier_opened = ++checker->now;
+  order_threads(checker);
+  checker->block_began = checker->now;
   if (checker->has_stack_objects)
     memset(checker->stacks, 0, sizeof checker->stacks);
   checker->has_stack_objects = false;
@@ -165,6 +168,14 @@ const char *name_access(unsigned access) {
           object->size);
 }
 
+static struct shared_access describe(const struct worker *worker, unsigned thread, unsigned lanes,
+                                     const char *address, long stride, size_t size,
+                                     cpu_site_ref site) {
+  return (struct shared_access){
+      at_time(worker->checker->now) + (site->order << THREAD_BITS) + thread, lanes, (uint32_t)size,
+      (int32_t)(address - worker->shared.start), (int32_t)stride};
+}
+
 // One thread's access, with nothing taken from the last one.
 static void check_one(struct worker *worker, unsigned thread, const char *address, size_t size,
                       const char *origin, cpu_site_ref site) {
@@ -182,10 +193,11 @@ static void check_one(struct worker *worker, unsigned thread, const char *addres
   struct site_state *state = &worker->checker->sites[site->order];
   state->site = site;
   state->origin = origin;
+  state->written_block *= state->object.start == object->start;
   state->object =
       object->space == CPU_STACK || object->kind == heap_kind ? (struct object){0} : *object;
   if (object->space == CPU_SHARED)
-    check_shared(worker, thread, 1, (size_t)(address - worker->shared.start), 0, size, site);
+    check_shared(worker, state, describe(worker, thread, 1, address, 0, size, site));
 }
 
 [[gnu::noinline]] static void check_each(unsigned thread, unsigned lanes, const char *address,
@@ -200,14 +212,23 @@ static void check_one(struct worker *worker, unsigned thread, const char *addres
 void __devk_cpu_access(unsigned thread, unsigned lanes, const char *address, long stride,
                        unsigned long size, const char *origin, cpu_site_ref site) {
   struct worker *worker = this_worker;
-  const struct site_state *state = &worker->checker->sites[site->order];
-  const char *first = address + __builtin_ctz(lanes) * stride;
-  const char *last = address + (CPU_WARP - 1 - __builtin_clz(lanes)) * stride;
-  if (state->origin != origin || !object_holds(&state->object, first, size) ||
-      !object_holds(&state->object, last, size) ||
-      ((uintptr_t)address | stride) & (site->align - 1))
+  struct checker *checker = worker->checker;
+  struct site_state *state = &checker->sites[site->order];
+  size_t offset = (uintptr_t)address - (uintptr_t)state->object.start, room = state->object.size;
+  size_t first = offset + __builtin_ctz(lanes) * stride,
+         last = offset + (CPU_WARP - 1 - __builtin_clz(lanes)) * stride;
+  size_t highest = first > last ? first : last;
+  if (state->origin != origin || highest >= room || size > room - highest ||
+      ((uintptr_t)address | stride) & (site->align - 1)) {
     check_each(thread, lanes, address, stride, size, origin, site);
-  else if (state->object.space == CPU_SHARED)
-    check_shared(worker, thread, lanes, (size_t)(address - worker->shared.start), stride, size,
-                 site);
+    return;
+  }
+  if (state->object.space != CPU_SHARED)
+    return;
+
+  if (state->written_block == checker->block && highest + size <= state->written_end &&
+      checker->next_entry && checker->next_entry < checker->log + LOG_SIZE)
+    *checker->next_entry++ = describe(worker, thread, lanes, address, stride, size, site);
+  else
+    check_shared(worker, state, describe(worker, thread, lanes, address, stride, size, site));
 }

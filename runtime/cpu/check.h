@@ -26,10 +26,13 @@ struct site_state {
   // The object that the site's last access went to, unless that was on the stack or the heap.
   const char *origin;
   struct object object;
+  // In this block, a shared object has been written from its start up to this offset.
+  uint64_t written_block;
+  size_t written_end;
   struct attendance *attendance;
 };
 
-// One access to shared memory, with the time in its high half so that records order by it.
+// One access to shared memory. From the lowest bit: the thread, the site's order, the time.
 typedef uint64_t record;
 
 // For each unit of shared memory: its last write, and two of the accesses that may race with the
@@ -37,6 +40,17 @@ typedef uint64_t record;
 struct shadow {
   record *write, *read, *other_read;
 };
+
+// Lane i uses `size` bytes at offset + i * stride of shared memory, all within bounds.
+struct shared_access {
+  record first; // of lane 0
+  uint32_t lanes, size;
+  int32_t offset, stride;
+};
+
+enum { THREAD_BITS = 10, TIME_SHIFT = 32, LOG_SIZE = 1 << 14 };
+
+static inline record at_time(uint32_t time) { return (record)time << TIME_SHIFT; }
 
 struct checker {
   uint64_t block; // counts those that have begun
@@ -50,7 +64,9 @@ struct checker {
   uint32_t warp_met[WARPS];         // when all its lanes last met
   uint32_t (*heard_from)[CPU_WARP]; // for a thread: each lane's time that it has seen
   struct shadow words, bytes;       // a word that is used in parts moves to `bytes`
-  size_t shared_size;
+  // Reads cannot race until something writes, and between two barriers often nothing does. Until
+  // then they are only logged. `next_entry` is null once the log has been replayed.
+  struct shared_access *log, *next_entry;
 };
 
 static inline bool object_holds(const struct object *object, const char *address, size_t size) {
@@ -69,8 +85,9 @@ struct object_name {
 extern const char heap_kind[];
 bool find_heap_block(const char *address, struct object *object);
 
-// check_shared.c: lane i uses `size` bytes at offset + i * stride, all within bounds.
-void check_shared(struct worker *worker, unsigned thread, uint32_t lanes, size_t offset,
-                  long stride, size_t size, cpu_site_ref site);
+// check_shared.c
+void check_shared(struct worker *worker, struct site_state *state, struct shared_access access);
+// Orders all that the block's threads have done before what they do next.
+void order_threads(struct checker *checker);
 // Orders what these lanes of the warp have done before what they do next.
 void order_lanes(struct checker *checker, unsigned warp, uint32_t lanes);

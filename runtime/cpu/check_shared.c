@@ -4,12 +4,10 @@
 
 #include <string.h>
 
-// A record's fields, from the lowest bit: the thread, the site's order, the time.
-enum { THREAD_BITS = 10, TIME_SHIFT = 32, WORD = 4, ROW = 8 };
+enum { WORD = 4, ROW = 8 };
 // In place of a word's last write, this sends its accesses to the shadow of bytes.
 static const record in_parts = UINT64_MAX;
 
-static record at_time(uint32_t time) { return (record)time << TIME_SHIFT; }
 static unsigned thread_of(record access) { return access % CPU_MAX_THREADS; }
 
 static cpu_site_ref site_of(const struct checker *checker, record access) {
@@ -112,22 +110,31 @@ static void check_thread(struct worker *worker, record access, size_t start, siz
 // The rest are short cuts for the usual accesses of a vector of threads. Each does nothing and
 // returns false unless it is plain that no check fails.
 
-// All lanes read one word, which was written before the last barrier.
-static bool read_one_word(const struct checker *checker, size_t word, record first, record last) {
-  record since = at_time(checker->barrier_opened), write = checker->words.write[word];
-  if (write >= since || write < at_time(checker->block_began))
-    return false;
-  note_read(&checker->words, word, first, since);
-  if (last != first)
-    note_read(&checker->words, word, last, since);
+// All lanes read the same words, which were written before the last barrier.
+static bool read_together(const struct checker *checker, size_t word, size_t count, record first,
+                          record last) {
+  record since = at_time(checker->barrier_opened), began = at_time(checker->block_began);
+  const struct shadow words = checker->words;
+  for (; count--; word++) {
+    if (words.write[word] - began >= since - began)
+      return false;
+    if (words.read[word] < since) {
+      words.other_read[word] = first;
+      words.read[word] = last;
+    } else if (words.other_read[word] < since ||
+               (words.read[word] ^ words.other_read[word]) % CPU_MAX_THREADS < CPU_WARP) {
+      note_read(&words, word, first, since);
+      note_read(&words, word, last, since);
+    }
+  }
   return true;
 }
 
 typedef record row [[gnu::vector_size(ROW * sizeof(record)), gnu::aligned(sizeof(record))]];
 
-// Each of ROW threads, from that of `first` on, uses its own word.
-[[gnu::target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")]] static bool
-use_row(const struct checker *checker, size_t word, record first, bool writes) {
+// Each thread of a row, from that of `first` on, uses its own word.
+[[gnu::always_inline]] static inline bool use_row(const struct checker *checker, size_t word,
+                                                  record first, bool writes) {
   row *write = (row *)&checker->words.write[word], *read = (row *)&checker->words.read[word];
   row *other = (row *)&checker->words.other_read[word],
       access = first + (row){0, 1, 2, 3, 4, 5, 6, 7};
@@ -151,22 +158,67 @@ use_row(const struct checker *checker, size_t word, record first, bool writes) {
   return true;
 }
 
-void check_shared(struct worker *worker, unsigned thread, uint32_t lanes, size_t offset,
-                  long stride, size_t size, cpu_site_ref site) {
+// Returns the lanes that remain to be checked.
+[[gnu::target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")]] static uint32_t
+use_rows(const struct checker *checker, size_t word, record first, uint32_t lanes, bool writes) {
+  for (unsigned lane = 0, all = (1 << ROW) - 1; lane < CPU_WARP && lanes >> lane; lane += ROW)
+    if ((lanes >> lane & all) == all && use_row(checker, word + lane, first + lane, writes))
+      lanes &= ~(all << lane);
+  return lanes;
+}
+
+static void record_access(struct worker *worker, struct shared_access access) {
   const struct checker *checker = worker->checker;
-  record base = at_time(checker->now) + (site->order << THREAD_BITS) + thread;
-  if (size == WORD && offset % WORD == 0 && !(site->access & CPU_ATOMIC)) {
-    bool writes = site->access & CPU_WRITES;
-    if (!stride && !writes &&
-        read_one_word(checker, offset / WORD, base + __builtin_ctz(lanes),
-                      base + CPU_WARP - 1 - __builtin_clz(lanes)))
+  unsigned kind = site_of(checker, access.first)->access;
+  size_t word = (size_t)(access.offset / WORD);
+  if ((access.offset | access.size) % WORD == 0 && !(kind & CPU_ATOMIC)) {
+    if (!access.stride && !(kind & CPU_WRITES) &&
+        read_together(checker, word, access.size / WORD, access.first + __builtin_ctz(access.lanes),
+                      access.first + CPU_WARP - 1 - __builtin_clz(access.lanes)))
       return;
-    for (unsigned lane = 0, all = (1 << ROW) - 1; stride == WORD && lane < CPU_WARP; lane += ROW)
-      if ((lanes >> lane & all) == all &&
-          use_row(checker, (offset + lane * stride) / WORD, base + lane, writes))
-        lanes &= ~(all << lane);
+    if (access.stride == WORD && access.size == WORD)
+      access.lanes = use_rows(checker, word, access.first, access.lanes, kind & CPU_WRITES);
   }
-  EACH_LANE(lane, lanes) { check_thread(worker, base + lane, offset + lane * stride, size); }
+  EACH_LANE(lane, access.lanes) {
+    check_thread(worker, access.first + lane, access.offset + lane * access.stride, access.size);
+  }
+}
+
+static bool is_written(const struct checker *checker, size_t offset) {
+  record write = checker->words.write[offset / WORD];
+  return (write == in_parts ? checker->bytes.write[offset] : write) >=
+         at_time(checker->block_began);
+}
+
+// Goes a little beyond the site's last read, which its next is likely to follow.
+static void extend_written(struct worker *worker, struct site_state *state, size_t offset) {
+  enum { AHEAD = 1024 };
+  const struct checker *checker = worker->checker;
+  size_t start = (size_t)(state->object.start - worker->shared.start), end = offset - start + AHEAD;
+  size_t at = state->written_block == checker->block ? state->written_end : 0;
+  end = end < state->object.size ? end : state->object.size;
+  while (at < end && is_written(checker, start + at))
+    at += checker->words.write[(start + at) / WORD] == in_parts ? 1 : WORD;
+  state->written_block = checker->block;
+  state->written_end = at;
+}
+
+void check_shared(struct worker *worker, struct site_state *state, struct shared_access access) {
+  struct checker *checker = worker->checker;
+  bool writes = state->site->access & CPU_WRITES;
+  if (checker->next_entry && (writes || checker->next_entry == checker->log + LOG_SIZE)) {
+    for (const struct shared_access *entry = checker->log; entry < checker->next_entry; entry++)
+      record_access(worker, *entry);
+    checker->next_entry = writes ? NULL : checker->log;
+  }
+  if (checker->next_entry)
+    extend_written(worker, state, access.offset + __builtin_ctz(access.lanes) * access.stride);
+  record_access(worker, access);
+}
+
+void order_threads(struct checker *checker) {
+  checker->barrier_opened = ++checker->now;
+  checker->next_entry = checker->log;
 }
 
 void order_lanes(struct checker *checker, unsigned warp, uint32_t lanes) {

@@ -60,7 +60,7 @@ void check_barrier(struct worker *worker) {
       fail_at(worker, first->site, first_thread(worker, first),
               "divergent barrier: not all live threads reach it together; %s goes past it",
               name_thread(worker, warp * CPU_WARP + __builtin_ctz(attendance->passed[warp])).text);
-  worker->checker->barrier_opened = ++worker->checker->now;
+  order_threads(worker->checker);
 }
 
 // A shift that runs off the end of the mask is common, and its result is usually ignored. A

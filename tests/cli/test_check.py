@@ -134,6 +134,13 @@ class Races(CheckTest):
         for other in ("T ^ 1", "T ^ 32", "0"):
             self.finds("race", self.START + f"out[T] = s[{other}]; // there\ns[T] = 0; // here")
 
+    def test_write_long_after_a_read(self):
+        for reads in (9, 40000):
+            body = f"""for (int i = 0; i < {reads} * one; i++)
+                out[T] += s[T == 40 && i == 5 ? 63 : i % 32]; // there
+            if (T == 63) s[63] = 0; // here"""
+            self.finds(r"race(.|\n)*thread \(40,0,0\)", self.START + body, grid=1)
+
     def test_two_writers(self):
         self.finds("race", "__shared__ int s;\ns = T; // here")
 

@@ -130,8 +130,8 @@ class Generator:
                 f"if (lanes == 32) {name} += __shfl_xor_sync(~0u, {self.value(1)}, {offset});",
                 f"{name} ^= __ballot_sync(~0u, {self.condition()});",
                 f"{name} += __match_any_sync(~0u, {name} % 3) + __reduce_max_sync(~0u, v0);",
-                f"{{ bool in = {self.condition()}; U m = __ballot_sync(~0u, in);"
-                f" if (in) {name} += __shfl_sync(m, v1, __ffs(m) - 1); }}",
+                f"{{ bool joins = {self.condition()}; U m = __ballot_sync(~0u, joins);"
+                f" if (joins) {name} += __shfl_sync(m, v1, __ffs(m) - 1); }}",
             ]
         return self.pick(*choices)
 

@@ -60,6 +60,25 @@ static void hoist_common_values(struct build *build, LLVMValueRef function) {
   }
 }
 
+static bool is_fixed_offset(LLVMValueRef value) {
+  return LLVMIsAGetElementPtrInst(value) && LLVMGetNumOperands(value) == 2 &&
+         LLVMIsAConstantInt(LLVMGetOperand(value, 1));
+}
+
+// An address at a fixed offset from another costs nothing where it is used, but would take a word
+// of the frame.
+static void sink_offsets(struct build *build, LLVMValueRef function) {
+  EACH_INSTRUCTION(user, function) {
+    for (int i = 0; !LLVMIsAPHINode(user) && i < LLVMGetNumOperands(user); i++) {
+      if (!is_fixed_offset(LLVMGetOperand(user, i)))
+        continue;
+      LLVMValueRef copy = LLVMInstructionClone(LLVMGetOperand(user, i));
+      LLVMInsertIntoBuilder(ir_before(build, user), copy);
+      LLVMSetOperand(user, i, copy);
+    }
+  }
+}
+
 static void set_slot(const struct rounds *rounds, LLVMValueRef slot, unsigned number) {
   LLVMBuildStore(rounds->build->builder, LLVMConstInt(LLVMGetAllocatedType(slot), number, false),
                  slot);
@@ -167,6 +186,7 @@ static void repeat_rounds(const struct rounds *rounds, struct nest loops) {
 void split_at_barriers(struct build *build, struct compiled_form *form) {
   struct rounds rounds = {.build = build, .function = form->function};
   value_list barriers = {0}, returns = {0};
+  sink_offsets(build, form->function);
   EACH_INSTRUCTION(instruction, form->function) {
     if (equals(cpu_callee(instruction), "barrier"))
       PUSH(build->arena, &barriers, instruction);

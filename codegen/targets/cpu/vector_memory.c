@@ -79,24 +79,45 @@ static LLVMValueRef are_all_active(const struct vectorizer *vectorizer) {
 }
 
 // AVX2 can mask words and larger elements. AVX-512 can mask any, and can gather those.
+static LLVMValueRef any_addresses(struct vectorizer *vectorizer, LLVMValueRef access) {
+  bool gathers =
+      vectorizer->level == 4 && ir_size(vectorizer->build, ir_accessed_type(access)) >= 4;
+  return (gathers ? scattered : emit_per_lane)(vectorizer, access);
+}
+
+static LLVMValueRef partial_row(struct vectorizer *vectorizer, LLVMValueRef access) {
+  size_t size = ir_size(vectorizer->build, ir_accessed_type(access));
+  if (vectorizer->level < 3 || (vectorizer->level == 3 && size < 4))
+    return emit_per_lane(vectorizer, access);
+  return choose(vectorizer, access, lane_parts(vectorizer, ir_accessed_pointer(access)).exact,
+                masked_row, any_addresses);
+}
+
+// Shared memory's address is the first field of the block.
+static bool is_in_cache(const struct vectorizer *vectorizer, LLVMValueRef pointer) {
+  LLVMValueRef base = ir_base_object(pointer);
+  return LLVMIsAAllocaInst(base) ||
+         (LLVMIsALoadInst(base) &&
+          LLVMGetOperand(base, 0) == LLVMGetParam(vectorizer->function, BLOCK_PARAMETER));
+}
+
+// Masked loads stream from memory at a third of the speed of plain ones on AMD's processors.
 LLVMValueRef widen_access(struct vectorizer *vectorizer, LLVMValueRef access) {
   struct build *build = vectorizer->build;
   LLVMTypeRef type = ir_accessed_type(access);
   if (!is_plain(type) || ir_is_atomic_access(access) || LLVMGetVolatile(access))
     return emit_per_lane(vectorizer, access);
-  size_t size = ir_size(build, type);
-  emitter *general = vectorizer->level == 4 && size >= 4 ? scattered : emit_per_lane;
-  struct shape shape = lane_shape(vectorizer, ir_accessed_pointer(access));
-  LLVMValueRef exact = lane_parts(vectorizer, ir_accessed_pointer(access)).exact;
+  LLVMValueRef pointer = ir_accessed_pointer(access), exact = lane_parts(vectorizer, pointer).exact;
+  struct shape shape = lane_shape(vectorizer, pointer);
   if (shape.kind == LINEAR && !shape.stride && LLVMIsALoadInst(access))
-    return choose(vectorizer, access, exact, broadcast, general);
-  if (shape.stride != (int64_t)size)
-    return general(vectorizer, access);
-  if (vectorizer->level == 4 || (vectorizer->level == 3 && size >= 4))
-    return choose(vectorizer, access, exact, masked_row, general);
+    return choose(vectorizer, access, exact, broadcast, any_addresses);
+  if (shape.stride != (int64_t)ir_size(build, type))
+    return any_addresses(vectorizer, access);
+  if (vectorizer->level == 4 && is_in_cache(vectorizer, pointer))
+    return partial_row(vectorizer, access);
   return choose(vectorizer, access,
                 LLVMBuildAnd(build->builder, exact, are_all_active(vectorizer), ""), whole_row,
-                general);
+                partial_row);
 }
 
 static LLVMValueRef check_all_lanes(struct vectorizer *vectorizer, LLVMValueRef call) {
