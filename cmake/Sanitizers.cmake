@@ -16,3 +16,11 @@ if(DEVK_SANITIZE MATCHES address)
 endif()
 # A sanitizer brings its own malloc.
 set(DEVK_MIMALLOC "")
+
+# ASan cannot follow the cpu device's fibers, or a signal handler that never returns.
+function(devk_spare_stacks)
+  target_compile_options(devk_runtime PRIVATE "SHELL:-mllvm -asan-stack=0")
+  set_property(SOURCE driver/worker/last_words.c DIRECTORY driver
+               PROPERTY COMPILE_OPTIONS -fno-sanitize=all)
+endfunction()
+cmake_language(DEFER CALL devk_spare_stacks)

@@ -28,7 +28,7 @@ devk_compiler *devk_compiler_create(void) {
   Dl_info self;
   devk_compiler *compiler = calloc(1, sizeof *compiler);
   if (compiler && dladdr(&anchor, &self))
-    compiler->library = realpath(self.dli_fname, NULL);
+    compiler->library = canonicalize_file_name(self.dli_fname);
   if (compiler && compiler->library)
     compiler->build = digest_add_string(program_stamp(compiler->library), compiler->library);
   return compiler;

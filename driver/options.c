@@ -125,7 +125,7 @@ static bool reject_word(struct diagnostics *out, const char *word) {
     text_printf(out->arena, &names, "%s ", options[i].public.name);
   const char *name = arena_copy(out->arena, word, strcspn(word, "="));
   return report_failure(out, DEVK_USAGE, "unknown option '%s'%s", word,
-                        suggestion(out->arena, name, names.data));
+                        strlen(name) > 2 ? suggestion(out->arena, name, names.data) : "");
 }
 
 static bool check_choice(struct diagnostics *out, const struct option *option, const char *value) {

@@ -63,6 +63,6 @@ if(DEVK_SANITIZE MATCHES address)
   add_subdirectory(fuzz)
 endif()
 
-# What scripts/sanitize picks. The first build or package devk anew, or test only arithmetic.
+# What scripts/sanitize picks. The first two install devk, or build it anew.
 set_property(TEST cli.install cli.packages APPEND PROPERTY LABELS unsanitized)
 set_property(TEST unit.library unit.cache cli.parts cli.toolkit APPEND PROPERTY LABELS threads)

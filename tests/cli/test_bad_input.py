@@ -1,5 +1,6 @@
 """Bad input exits 1 with its cause, well before a limit, and leaves the output as it was."""
 
+import os
 import random
 import re
 import subprocess
@@ -72,7 +73,7 @@ class BadInput(CommandTest):
         self.check("k.c", kernel("A50", doubling("")), cause)
         self.check("k.c", kernel("*p = A50 1;", doubling("1 +")), cause, less)
         self.check("k.c", doubling("x") + "A50", cause, "-E", less)
-        self.check("k.c", kernel("B(B(B(;)))", tenfold), cause, less)
+        self.check("k.c", kernel("B(B(B(;)))", tenfold), cause, "--memory-limit=2000")
         self.check("k.c", kernel(f"{'F(' * DEEP}{')' * DEEP}", "#define F(x) x"), cause, less)
 
     def test_the_limit_on_macros_is_for_each_use(self):
@@ -100,6 +101,7 @@ class BadInput(CommandTest):
             ):
                 self.check("k.c", source, r"1099511627\d+ bytes", "--target", target)
 
+    @unittest.skipIf("ASAN_OPTIONS" in os.environ, "ASan ends the process by itself")
     def test_more_memory_than_there_is(self):
         source = kernel("*p = big[*p];", 'const char big[1L << 59] = "a";')
         self.check("k.c", source, "more memory")

@@ -55,7 +55,8 @@ class Command(CommandTest):
             # No table knows this one: the back end fails until the version is high enough.
             (
                 "sm_75",
-                "static struct [[gnu::packed]] { char c; void *p; } s = {1, &n}; *(void *volatile *)p = &s;",
+                "static struct [[gnu::packed]] { char c; void *p; } s = {1, &n};"
+                "*(void *volatile *)p = &s;",
                 "7.1",
             ),
         ]:

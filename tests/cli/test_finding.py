@@ -67,7 +67,8 @@ class Finding(CommandTest):
 
     def test_the_words_stay_identifiers(self):
         source = """struct sycl_kernel { int spir_kernel; }; enum { amdgpu_kernel = 16 };
-            __attribute__((aligned(amdgpu_kernel), annotate("[[clang::device_kernel]]"))) void f(void) {}
+            __attribute__((aligned(amdgpu_kernel), annotate("[[clang::device_kernel]]")))
+            void f(void) {}
             [[clang::sycl_kernel]] void spir_kernel(struct sycl_kernel kernel) {}"""
         self.assertEqual(self.names(source), ["spir_kernel"])
 
@@ -111,8 +112,9 @@ class Finding(CommandTest):
             struct over { alignas(32) char c[3]; };
             typedef float f4 __attribute__((vector_size(16)));
             #define PUT(x) __builtin_memcpy(out, &x, sizeof x), out += sizeof x
-            __kernel void k(char out[], char a, struct nothing n, enum small b, union u c, struct tight d,
-                            _Float16 e, _Complex double f, f4 g, __int128 h, struct over i, long double j) {
+            __kernel void k(char out[], char a, struct nothing n, enum small b, union u c,
+                            struct tight d, _Float16 e, _Complex double f, f4 g, __int128 h,
+                            struct over i, long double j) {
               PUT(a), PUT(b), PUT(c), PUT(d), PUT(e), PUT(f), PUT(g), PUT(h), PUT(i), PUT(j);
             }"""
         params = self.kernels(source)[0]["params"]
@@ -142,7 +144,8 @@ class Finding(CommandTest):
             self.assertEqual(out.data, b"".join(values))
 
     def test_odd_width_parameters_ignore_their_spare_bits(self):
-        source = "__kernel void k(long *o, bool b, _BitInt(12) s, _BitInt(65) w) { o[0] = b; o[1] = s; o[2] = w >> 2; }"
+        source = "__kernel void k(long *o, bool b, _BitInt(12) s, _BitInt(65) w)"
+        source += "{ o[0] = b; o[1] = s; o[2] = w >> 2; }"
         out = Buffer(24)
         Module(self.ptx(source)).launch(
             "k", args=[out, 1, 0x7FFE, (2**65 - 8).to_bytes(16, "little")]
@@ -150,7 +153,8 @@ class Finding(CommandTest):
         self.assertEqual(struct.unpack("<3q", out.data), (1, -2, -2))
 
     def test_symbols_of_illegal_names(self):
-        source = '__kernel void café(void) {} __kernel void caf_c3_a9(void) {} __kernel void a(void) __asm__("x.y"); void a(void) {}'
+        source = "__kernel void café(void) {} __kernel void caf_c3_a9(void) {}"
+        source += '__kernel void a(void) __asm__("x.y"); void a(void) {}'
         symbols = [kernel["symbol"] for kernel in self.kernels(source)]
         self.assertEqual(symbols[1:], ["caf_c3_a9", "x_y"])
         self.assertEqual(len(set(symbols)), 3)
@@ -173,7 +177,8 @@ class Finding(CommandTest):
             "k.cuh",
             'extern "C" { __global__ void in_header(int *p) { *p = sizeof "extern \\"C\\" {"; } }',
         )
-        source = '#include "k.cuh"\n#define K extern "C" __global__\nK void k(int *p) { *p = threadIdx.x; }'
+        source = '#include "k.cuh"\n#define K extern "C" __global__\n'
+        source += "K void k(int *p) { *p = threadIdx.x; }"
         self.assertEqual([k["name"] for k in self.kernels(source, name="k.cu")], ["in_header", "k"])
         out = Buffer(4)
         Module(self.ptx(source, name="k.cu")).launch("in_header", args=[out])

@@ -59,7 +59,8 @@ class Parts(CommandTest):
         self.assertEqual(module.stdout, "".join(f"work {i}\n" for i in range(24)))
 
     def test_the_library_has_one_state(self):
-        wide = "_Atomic __int128 a, b;\n__global__ void ka(void) { a++; }\n__global__ void kb(void) { b++; }"
+        wide = "_Atomic __int128 a, b;\n__global__ void ka(void) { a++; }\n"
+        wide += "__global__ void kb(void) { b++; }"
         self.assertEqual(len(re.findall(r"\.global .*atomics_lock", self.build(SOURCE + wide))), 1)
 
     def test_a_refusal_in_one_part_has_its_line(self):
