@@ -32,6 +32,7 @@ static void *serve(void *argument) {
     await(&task->begun);
     task->function(task->argument);
   }
+  return NULL;
 }
 
 static bool launch(struct task *task) {

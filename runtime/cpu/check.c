@@ -156,8 +156,9 @@ const char *name_access(unsigned access) {
   return names[access & (CPU_WRITES | CPU_ATOMIC)];
 }
 
-[[noreturn]] static void fail_bounds(struct worker *worker, unsigned thread, const char *address,
-                                     size_t size, const struct object *object, cpu_site_ref site) {
+[[gnu::noreturn]] static void fail_bounds(struct worker *worker, unsigned thread,
+                                          const char *address, size_t size,
+                                          const struct object *object, cpu_site_ref site) {
   if (!object)
     fail_at(worker, site, thread, "out-of-bounds %s of %zu bytes at address %#zx, which is %s",
             name_access(site->access), size, (size_t)address,
