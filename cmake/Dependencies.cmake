@@ -35,6 +35,8 @@ add_library(devk_llvm_static INTERFACE)
 target_link_libraries(devk_llvm_static INTERFACE ${clang_archives} ${lld_archives} ${llvm_archives})
 target_link_options(devk_llvm_static INTERFACE
   -fuse-ld=lld -B${LLVM_TOOLS_BINARY_DIR} LINKER:--as-needed LINKER:--gc-sections
+  # The compiler's C++ library may be newer than that of the machine that runs the worker.
+  -static-libstdc++ -static-libgcc
 )
 # Debian ships Polly separately; only link-time optimization, which never runs, refers to it.
 set_property(TARGET LLVMExtensions PROPERTY INTERFACE_LINK_LIBRARIES LLVMSupport)

@@ -5,7 +5,7 @@
 # include that header, and gets devk's runtime.
 
 cmake_policy(PUSH)
-cmake_policy(VERSION 3.25)
+cmake_policy(VERSION 4.4)
 
 # Appends each item that follows to the list `out`, behind `flag`. An item may be a generator
 # expression that gives a list, or nothing.
@@ -59,7 +59,7 @@ function(devk_add_kernels name)
     DEPENDS ${arg_SOURCES} devk::cli devk::devk devk::worker
     DEPFILE "${folder}/${name}.d"
     COMMENT "Compiling the kernels of ${name} for ${archs}"
-    COMMAND_EXPAND_LISTS VERBATIM)
+    CODEGEN COMMAND_EXPAND_LISTS VERBATIM)
   add_custom_target(${name}_header DEPENDS "${header}")
 
   # The header includes those of the project's that define its parameters' types.

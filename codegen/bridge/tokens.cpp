@@ -26,8 +26,16 @@ struct Meter : PPCallbacks {
                          devk::placeOf(preprocessor.getSourceManager(), outermost.getBegin()));
   }
 
+  void read(const Token &token) {
+    step(token.isOneOf(tok::eof, tok::eod) ? outermost : token.getLocation());
+    unsigned count = preprocessor.getTokenCount();
+    if (std::exchange(parsedTokens, count) != count)
+      parsed(const_cast<Token &>(token));
+  }
+
   Preprocessor &preprocessor;
   const bridge_clang &request;
+  std::function<void(Token &)> parsed;
   SourceRange outermost; // the token of a file, or the use of a macro there, that is being read
   size_t steps = 0, first = 0;
   unsigned parsedTokens = 0;
@@ -44,13 +52,8 @@ bridge_place devk::placeOf(const SourceManager &sources, SourceLocation location
 void devk::watchTokens(Preprocessor &preprocessor, const bridge_clang &request,
                        std::function<void(Token &)> parsed) {
   auto owned = std::make_unique<Meter>(preprocessor, request);
+  owned->parsed = std::move(parsed);
   preprocessor.setPreprocessToken(true);
-  preprocessor.setTokenWatcher(
-      [meter = owned.get(), parsed = std::move(parsed)](const Token &token) {
-        meter->step(token.isOneOf(tok::eof, tok::eod) ? meter->outermost : token.getLocation());
-        unsigned count = meter->preprocessor.getTokenCount();
-        if (std::exchange(meter->parsedTokens, count) != count)
-          parsed(const_cast<Token &>(token));
-      });
+  preprocessor.setTokenWatcher([meter = owned.get()](const Token &token) { meter->read(token); });
   preprocessor.addPPCallbacks(std::move(owned));
 }

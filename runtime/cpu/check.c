@@ -156,9 +156,8 @@ const char *name_access(unsigned access) {
   return names[access & (CPU_WRITES | CPU_ATOMIC)];
 }
 
-[[gnu::noreturn]] static void fail_bounds(struct worker *worker, unsigned thread,
-                                          const char *address, size_t size,
-                                          const struct object *object, cpu_site_ref site) {
+[[noreturn]] static void fail_bounds(struct worker *worker, unsigned thread, const char *address,
+                                     size_t size, const struct object *object, cpu_site_ref site) {
   if (!object)
     fail_at(worker, site, thread, "out-of-bounds %s of %zu bytes at address %#zx, which is %s",
             name_access(site->access), size, (size_t)address,

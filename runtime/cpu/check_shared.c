@@ -26,8 +26,8 @@ static bool conflicts(const struct checker *checker, record earlier, record late
   return (a | b) & CPU_WRITES && !(a & b & CPU_ATOMIC);
 }
 
-[[gnu::noreturn]] static void fail_race(struct worker *worker, record earlier, record later,
-                                        size_t offset) {
+[[noreturn]] static void fail_race(struct worker *worker, record earlier, record later,
+                                   size_t offset) {
   cpu_site_ref first = site_of(worker->checker, earlier), second = site_of(worker->checker, later);
   struct object_name object = name_shared(worker, &offset);
   fail_at(
@@ -39,7 +39,7 @@ static bool conflicts(const struct checker *checker, record earlier, record late
       name_thread(worker, thread_of(earlier)).text);
 }
 
-[[gnu::noreturn]] static void fail_unwritten(struct worker *worker, record access, size_t offset) {
+[[noreturn]] static void fail_unwritten(struct worker *worker, record access, size_t offset) {
   cpu_site_ref site = site_of(worker->checker, access);
   struct object_name object = name_shared(worker, &offset);
   fail_at(worker, site, thread_of(access),

@@ -80,14 +80,14 @@ void release_regions(struct worker *worker);
 // Runs other units until the current one is ready again.
 void suspend(struct worker *worker);
 // Ends the launch with this error, unless it has one already.
-[[gnu::noreturn]] void abandon(struct worker *worker, devk_error *error);
+[[noreturn]] void abandon(struct worker *worker, devk_error *error);
 // "thread (1,0,0) of block (2,0,0) in kernel 'name'"
 struct thread_name {
   char text[320];
 } name_thread(const struct worker *worker, unsigned thread);
 // Ends the launch with "PLACE: error: MESSAGE, in THREAD".
-[[gnu::noreturn, gnu::format(printf, 4, 5)]] void fail_at(struct worker *worker, cpu_site_ref site,
-                                                          unsigned thread, const char *format, ...);
+[[noreturn, gnu::format(printf, 4, 5)]] void fail_at(struct worker *worker, cpu_site_ref site,
+                                                     unsigned thread, const char *format, ...);
 
 // sync.c: releases those that waited for the current unit, which has just ended.
 void stop_waiting_for(struct worker *worker);

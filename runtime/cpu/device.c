@@ -16,7 +16,7 @@
 enum { PAGE = 4096, ALIGNMENT = 256, MOST_GUARDS = 4096, HUGE_PAGE = 2 << 20 };
 
 struct cpu {
-  _Alignas(PAGE) char arguments[CPU_MAX_PARAMETERS];
+  alignas(PAGE) char arguments[CPU_MAX_PARAMETERS];
   unsigned level, cores;
   size_t allocation_count;
   struct pool *pool;

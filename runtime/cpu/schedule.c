@@ -14,7 +14,7 @@ static void record_error(struct launch *launch, devk_error *error) {
     devk_error_destroy(error);
 }
 
-[[gnu::noreturn]] static void go_home(struct worker *worker) {
+[[noreturn]] static void go_home(struct worker *worker) {
   void *ended;
   context_switch(&ended, worker->home);
   __builtin_unreachable();
@@ -112,7 +112,7 @@ static bool end_unit(struct worker *worker) {
   return true;
 }
 
-[[gnu::noreturn]] static void run_whole_blocks(struct worker *worker, struct fiber *fiber) {
+[[noreturn]] static void run_whole_blocks(struct worker *worker, struct fiber *fiber) {
   worker->units[0].fiber = fiber;
   do
     worker->launch->code->run(&worker->block, worker->frames.start, 0, 0, 0);

@@ -10,7 +10,7 @@ from subprocess import DEVNULL, run
 from common import KERNEL, ROOT
 from project import BUILD, ProjectTest
 
-PROJECT = """cmake_minimum_required(VERSION 3.25)
+PROJECT = """cmake_minimum_required(VERSION 4.4)
 project(app CXX)
 find_package(devk 0.1 REQUIRED)
 add_library(settings INTERFACE)

@@ -51,7 +51,7 @@ static LLVMValueRef frame_top(struct build *build) {
 
 // The record lies just after the object, and so also keeps it apart from the next.
 static void track_slot(struct build *build, LLVMValueRef slot) {
-  enum { WORD = _Alignof(struct cpu_stack_object) };
+  enum { WORD = alignof(struct cpu_stack_object) };
   bool is_dynamic = ir_is_dynamic_alloca(slot);
   LLVMBuilderRef builder = ir_before(build, slot);
   LLVMValueRef size = LLVMBuildMul(
@@ -78,7 +78,7 @@ static void track_foreign(struct build *build, LLVMValueRef function, LLVMValueR
                           LLVMValueRef size) {
   LLVMTypeRef record =
       LLVMArrayType2(LLVMInt8TypeInContext(build->context), sizeof(struct cpu_stack_object));
-  track(build, ir_stack_slot(build, function, record, _Alignof(struct cpu_stack_object)), address,
+  track(build, ir_stack_slot(build, function, record, alignof(struct cpu_stack_object)), address,
         size);
 }
 

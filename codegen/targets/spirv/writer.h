@@ -22,7 +22,7 @@ typedef LIST(word) word_list;
 typedef word spirv_id;
 
 struct scalar {
-  enum [[gnu::packed]] { INTEGER, REAL, POINTER } kind; // half and bfloat count as integers
+  enum : uint8_t { INTEGER, REAL, POINTER } kind; // half and bfloat count as integers
   uint8_t bits, space;
 };
 
