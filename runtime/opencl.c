@@ -85,7 +85,9 @@ static void read_limits(struct opencl *cl, devk_device *device) {
     device->info.max_block[axis] = at_most(extents[axis], LARGEST_BLOCK);
     device->info.max_grid[axis] = INT32_MAX;
   }
-  if (lists(cl, CL_DEVICE_EXTENSIONS, "cl_khr_subgroup_shuffle") &&
+  // A CPU's driver only emulates sub-groups, and takes long to build code that uses them.
+  if (property(cl, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU &&
+      lists(cl, CL_DEVICE_EXTENSIONS, "cl_khr_subgroup_shuffle") &&
       lists(cl, CL_DEVICE_IL_VERSION, "SPIR-V_1.3"))
     snprintf(device->arch, sizeof device->arch, "subgroups");
   cl->rounds_division =

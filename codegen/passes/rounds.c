@@ -1,8 +1,7 @@
 // For targets whose only way to wait is a barrier that the whole block must reach at one place.
-// At a call of __devk_wait a thread posts what it waits for, and the whole block calls the
-// library's
-// __devk_round, which says who may go on. Where all threads reach each wait together, one round
-// answers it. Any other kernel becomes a loop of rounds, in which each runs up to its next wait.
+// Where all threads reach each call of __devk_wait together, the library answers it on the spot.
+// Any other kernel becomes a loop of rounds. In each, a thread runs up to its next wait and posts
+// what it waits for; then the whole block calls __devk_round, which says who may go on.
 // Needs: barriers and __devk_wait inlined into kernels.
 // Ensures: every barrier is reached by the whole block, and __devk_wait is not called.
 #include "codegen/bridge/bridge.h"
@@ -61,27 +60,37 @@ static void finish_at(struct machine *machine, LLVMValueRef exit) {
   ir_replace(exit, NULL);
 }
 
-static LLVMValueRef call_round(struct build *build, LLVMValueRef *fields) {
-  return call_named(build, "__devk_round", LLVMInt64TypeInContext(build->context), fields,
-                    REQUEST_FIELDS + 1);
-}
-
 static void fill_round(struct machine *machine, LLVMBasicBlockRef head, LLVMBasicBlockRef done) {
   struct build *build = machine->build;
   LLVMBuilderRef builder = ir_at_end(build, machine->round);
   LLVMValueRef fields[COUNT(machine->request)];
   for (size_t i = 0; i < COUNT(fields); i++)
     fields[i] = load(machine, machine->request[i]);
-  LLVMBuildStore(builder, call_round(build, fields), machine->answer);
+  LLVMBuildStore(builder,
+                 call_named(build, "__devk_round", LLVMInt64TypeInContext(build->context), fields,
+                            COUNT(fields)),
+                 machine->answer);
   LLVMBuildCondBr(builder, answer_has(machine, ALL_DONE_BIT), done, head);
   LLVMBuildRetVoid(ir_at_end(build, done));
 }
 
+// Moves the fixed stack slots in front of it, so that they stay in the first block.
+static LLVMValueRef first_operation(struct build *build, LLVMValueRef kernel) {
+  LLVMValueRef first = NULL;
+  EACH_OF(item, ir_first_instruction(kernel), LLVMGetNextInstruction) {
+    if (!first && !LLVMIsAAllocaInst(item)) {
+      first = item;
+    } else if (first && LLVMIsAAllocaInst(item) && !ir_is_dynamic_alloca(item)) {
+      LLVMInstructionRemoveFromParent(item);
+      LLVMInsertIntoBuilder(ir_before(build, first), item);
+    }
+  }
+  return first;
+}
+
 static void build_loop(struct machine *machine) {
   struct build *build = machine->build;
-  LLVMValueRef first = ir_first_instruction(machine->kernel);
-  while (LLVMIsAAllocaInst(first))
-    first = LLVMGetNextInstruction(first);
+  LLVMValueRef first = first_operation(build, machine->kernel);
   LLVMBasicBlockRef entry = LLVMGetInstructionParent(first), body = bridge_split_block(first);
   LLVMBasicBlockRef head = ir_block_before(build, body), resume = ir_block_before(build, body);
   machine->round = ir_block_before(build, body);
@@ -120,25 +129,36 @@ static void run_in_rounds(struct build *build, LLVMValueRef kernel, value_list w
   bridge_repair_dominance(kernel);
 }
 
-static void meet_in_place(struct build *build, LLVMValueRef kernel, value_list waits,
-                          bool tries_sub_groups) {
-  LLVMTypeRef word = LLVMInt32TypeInContext(build->context);
-  LLVMValueRef arguments[REQUEST_FIELDS + 1];
-  ir_at_start(build, kernel);
-  arguments[REQUEST_FIELDS] = tries_sub_groups
-                                  ? call_named(build, "__devk_sub_groups_hold_warps", word, NULL, 0)
-                                  : ir_integer(build, 32, 0);
-  EACH(wait, waits) {
-    if (!ir_calls(*wait, WAIT_FUNCTION))
+static void meet_in_place(struct build *build, LLVMValueRef function, const char *meet) {
+  EACH_INSTRUCTION(wait, function) {
+    if (!ir_calls(wait, WAIT_FUNCTION))
       continue;
+    LLVMValueRef fields[REQUEST_FIELDS];
     for (unsigned i = 0; i < REQUEST_FIELDS; i++)
-      arguments[i] = LLVMGetOperand(*wait, i);
-    LLVMBuilderRef builder = ir_before(build, *wait);
-    LLVMValueRef answer = tries_sub_groups
-                              ? call_named(build, "__devk_meet", word, arguments, COUNT(arguments))
-                              : call_round(build, arguments);
-    ir_replace(*wait, LLVMBuildTrunc(builder, answer, word, ""));
+      fields[i] = LLVMGetOperand(wait, i);
+    ir_before(build, wait);
+    ir_replace(wait, call_named(build, meet, LLVMTypeOf(wait), fields, REQUEST_FIELDS));
   }
+}
+
+// The kernel chooses once, as a choice at each wait takes some drivers exponential time to build.
+static void add_sub_group_form(struct build *build, LLVMValueRef kernel) {
+  LLVMValueRef form = bridge_clone_function(kernel), first = first_operation(build, kernel);
+  ir_unmark_entry(form);
+  LLVMSetLinkage(form, LLVMInternalLinkage);
+  LLVMSetFunctionCallConv(form, build->target->function_convention);
+  meet_in_place(build, form, "__devk_meet_in_sub_group");
+  LLVMBasicBlockRef entry = LLVMGetInstructionParent(first), emulated = bridge_split_block(first);
+  LLVMBasicBlockRef native = ir_block_before(build, emulated);
+  LLVMBuilderRef builder = ir_at_end(build, entry);
+  LLVMValueRef fits = call_named(build, "__devk_sub_groups_hold_warps",
+                                 LLVMInt1TypeInContext(build->context), NULL, 0);
+  LLVMBuildCondBr(builder, fits, native, emulated);
+  LLVMValueRef *arguments = NEW(build->arena, LLVMValueRef, LLVMCountParams(kernel));
+  LLVMGetParams(kernel, arguments);
+  ir_at_end(build, native);
+  ir_call(build, form, arguments, LLVMCountParams(kernel));
+  LLVMBuildRetVoid(builder);
 }
 
 void schedule_in_rounds(struct build *build, const char *barrier, const char *thread_id,
@@ -158,7 +178,9 @@ void schedule_in_rounds(struct build *build, const char *barrier, const char *th
       run_in_rounds(build, function, waits);
       has_loop = true;
     } else if (has_wait) {
-      meet_in_place(build, function, waits, tries_sub_groups);
+      if (tries_sub_groups)
+        add_sub_group_form(build, function);
+      meet_in_place(build, function, "__devk_meet_in_memory");
     }
   }
   if (has_loop)

@@ -1,7 +1,7 @@
 // AMD GPUs, as a linked code object for the HSA runtime.
 #include "codegen/passes/passes.h"
 
-enum { LARGEST_BLOCK = 1024 };
+enum { LARGEST_BLOCK = 1024, ARGUMENT_SLOT = 4 };
 
 static void initialize(void) {
   LLVMInitializeAMDGPUTargetInfo();
@@ -29,6 +29,22 @@ static void describe_entry(struct build *build, LLVMValueRef function, const str
     LLVMAddTargetDependentFunctionAttr(
         function, "amdgpu-num-vgpr",
         arena_format(build->arena, "%u", build->settings->max_registers));
+}
+
+// LLVM packs variable arguments into slots of four bytes, but stores each as if it had its natural
+// alignment. (varargs_through_pointer.c)
+static bool fills_argument_buffer(LLVMValueRef instruction) {
+  LLVMValueRef slot = LLVMIsAStoreInst(instruction) && LLVMGetAlignment(instruction) > ARGUMENT_SLOT
+                          ? LLVMIsAAllocaInst(ir_base_object(ir_accessed_pointer(instruction)))
+                          : NULL;
+  return slot && LLVMGetAlignment(slot) == ARGUMENT_SLOT;
+}
+
+static void prepare(struct build *build) {
+  value_list stores = ir_instructions_where(build, fills_argument_buffer);
+  EACH(store, stores) {
+    LLVMSetAlignment(*store, ARGUMENT_SLOT);
+  }
 }
 
 static void finish(struct build *build) {
@@ -86,6 +102,7 @@ const struct target amdgpu_target = {
     .initialize = initialize,
     .arch_features = arch_features,
     .describe_entry = describe_entry,
+    .prepare = prepare,
     .finish = finish,
     .emit = emit,
 };

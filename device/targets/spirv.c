@@ -92,6 +92,26 @@ uint64_t __devk_round(request kind, unsigned mask, unsigned value, unsigned lane
   return answer;
 }
 
+/* In place of __devk_wait, where the whole block calls it together. */
+unsigned __devk_meet_in_memory(request kind, unsigned mask, unsigned value, unsigned lane) {
+  unsigned self = __devk_flat_thread_id(), first = kind == BLOCK ? 0 : self & -WARP_SIZE;
+  unsigned left = block_threads() - first, answer = 0;
+  if (kind == ACTIVE_MASK)
+    return left < WARP_SIZE ? (1U << left) - 1 : ~0U;
+  values[self] = value;
+  __syncthreads();
+  if (kind == READ_LANE)
+    answer = lane < left ? values[first + lane] : value;
+  else if (kind == BALLOT)
+    for (unsigned i = 0; i < WARP_SIZE && i < left; i++)
+      answer |= (unsigned)(values[first + i] != 0) << i & mask;
+  else
+    for (unsigned i = 0; i < left; i++)
+      answer += values[i];
+  __syncthreads();
+  return answer;
+}
+
 /* The compiler supplies these. */
 [[gnu::const]] unsigned __devk_sub_group_id(void), __devk_sub_group_lane(void),
     __devk_sub_group_size(void);
@@ -99,17 +119,19 @@ unsigned __devk_sub_group_shuffle(unsigned value, unsigned lane);
 void __devk_sub_group_barrier(void);
 
 /* The driver chooses the size and the members of sub-groups, so each block looks at what it got. */
-unsigned __devk_sub_groups_hold_warps(void) {
+bool __devk_sub_groups_hold_warps(void) {
   unsigned size = __devk_sub_group_size();
   bool is_in_order =
       __devk_sub_group_id() * size + __devk_sub_group_lane() == __devk_flat_thread_id();
   bool fits = is_in_order && size % WARP_SIZE == 0 && block_threads() % WARP_SIZE == 0;
-  return (unsigned)__devk_round(BLOCK, 0, !fits, 0, 0) == 0;
+  return __devk_meet_in_memory(BLOCK, 0, !fits, 0) == 0;
 }
 
 /* A ballot is made of shuffles, since OpenCL's own sees only 128 lanes. */
-static unsigned answer_sub_group(request kind, unsigned mask, unsigned value, unsigned lane) {
+unsigned __devk_meet_in_sub_group(request kind, unsigned mask, unsigned value, unsigned lane) {
   unsigned self = __devk_sub_group_lane();
+  if (kind == BLOCK)
+    return __devk_meet_in_memory(kind, mask, value, lane);
   if (kind == READ_LANE)
     return __devk_sub_group_shuffle(value, (self & -WARP_SIZE) | lane);
   if (kind == ACTIVE_MASK)
@@ -119,13 +141,6 @@ static unsigned answer_sub_group(request kind, unsigned mask, unsigned value, un
   for (unsigned step = 1; step < WARP_SIZE; step *= 2)
     votes |= __devk_sub_group_shuffle(votes, self ^ step);
   return votes & mask;
-}
-
-/* In place of __devk_wait, where the whole block calls it together. */
-unsigned __devk_meet(request kind, unsigned mask, unsigned value, unsigned lane,
-                     unsigned on_sub_groups) {
-  return on_sub_groups && kind != BLOCK ? answer_sub_group(kind, mask, value, lane)
-                                        : __devk_round(kind, mask, value, lane, 0);
 }
 
 /* Returns what the `bits` at the address held. */

@@ -1,4 +1,4 @@
-"""The accuracy and cost of the emitted math, in the PTX interpreter.
+"""The accuracy and cost of the emitted math. Only the class Bounds heeds $DEVK_TARGET.
 
 `test_math.py --table COUNT` prints the tables of docs/device-library.md from COUNT inputs each.
 """
@@ -15,7 +15,7 @@ from pathlib import Path
 from unittest import mock
 
 from gmpy2 import exp2, mpfr, rec_sqrt
-from harness import HERE, Module, build, devk, pack, unpack
+from harness import HERE, Module, build, build_for, devk, pack, unpack
 from math_reference import DOUBLE, FLOAT, FUNCTIONS, inputs
 from ptxsim import floats
 
@@ -62,7 +62,7 @@ def run(module, name, form, arguments):
     given = pack(form.code, [x for each in arguments for x in (*each, 0, 0)[:3]])
     out = pack(form.code, [0] * len(arguments))
     stats = module.launch(f"try_{name}_{form.type}", args=[len(arguments), given, out])
-    return unpack(form.code, out), stats.instructions
+    return unpack(form.code, out), stats
 
 
 @functools.cache
@@ -123,8 +123,8 @@ def instruction_counts(*flags):
     module, rng, counts = build(text, *flags), random.Random(1), {}
     for name, ranges in HOT.items():
         arguments = [[rng.uniform(*each) for each in ranges] for _ in range(200)]
-        total = run(module, name, FLOAT, arguments)[1]
-        base = run(module, ("one", "two")[len(ranges) - 1], FLOAT, arguments)[1]
+        total = run(module, name, FLOAT, arguments)[1].instructions
+        base = run(module, ("one", "two")[len(ranges) - 1], FLOAT, arguments)[1].instructions
         counts[name] = (total - base) / len(arguments) + len(ranges) - 1
     return counts
 
@@ -133,9 +133,9 @@ def has_toolkit():
     return devk(source(["exp"], [FLOAT]), "--math=libdevice").returncode == 0
 
 
-class Math(unittest.TestCase):
+class Bounds(unittest.TestCase):
     def assert_bounds(self, names, count, *flags):
-        module = build(source(names, [FLOAT, DOUBLE]), *flags)
+        module = build_for(source(names, [FLOAT, DOUBLE]), *flags)
         for name in names:
             for form in (FLOAT, DOUBLE):
                 with self.subTest(name + form.suffix):
@@ -151,12 +151,6 @@ class Math(unittest.TestCase):
     def test_bounds_survive_contraction(self):
         self.assert_bounds(["pow", "sin", "log1p", "tgamma"], COUNT, "-ffp-contract=fast")
 
-    def test_bounds_with_the_roughest_hardware(self):
-        for name, (error, arguments) in skewed_errors(ROUGH, COUNT).items():
-            with self.subTest(name):
-                bound = SKEWED_BOUNDS.get(name, FUNCTIONS[name].limit(FLOAT))
-                self.assertLessEqual(error, bound, arguments)
-
     def test_exact_results_are_exact(self):
         known = {
             "pow": [((b, e), b**e) for b in (2, 3, 5, 7, 10, -3) for e in range(8)],
@@ -166,11 +160,19 @@ class Math(unittest.TestCase):
             "tgamma": [((n + 1,), math.factorial(n)) for n in range(11)],
             "hypot": [((3, 4), 5), ((5, 12), 13)],
         }
-        module = build(source(known, [FLOAT, DOUBLE]))
+        module = build_for(source(known, [FLOAT, DOUBLE]))
         for name, pairs in known.items():
             for form in (FLOAT, DOUBLE):
                 arguments, want = zip(*pairs)
                 self.assertEqual(run(module, name, form, arguments)[0], list(want), name)
+
+
+class Ptx(unittest.TestCase):
+    def test_bounds_with_the_roughest_hardware(self):
+        for name, (error, arguments) in skewed_errors(ROUGH, COUNT).items():
+            with self.subTest(name):
+                bound = SKEWED_BOUNDS.get(name, FUNCTIONS[name].limit(FLOAT))
+                self.assertLessEqual(error, bound, arguments)
 
     def test_only_fast_math_approximates(self):
         names = ["sin", "cos", "tan", "exp", "exp10", "log", "log2", "log10", "pow", "tgamma"]

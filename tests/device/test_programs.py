@@ -1,4 +1,4 @@
-"""Runs each file of programs/ in the PTX interpreter and on the host, and compares the two."""
+"""Runs each file of programs/ for $DEVK_TARGET and on the host, and compares the two."""
 
 import ctypes
 import math
@@ -8,7 +8,7 @@ import subprocess
 import tempfile
 import unittest
 
-from harness import CLANG, HERE, Buffer, build
+from harness import CLANG, HERE, Buffer, build_for
 
 ROOM = 1 << 18
 
@@ -29,7 +29,7 @@ def on_host(path):
 
 def on_device(path, *flags):
     data = Buffer(ROOM)
-    build(path, "-idirafter", "/usr/include", "-w", *flags).launch("test", args=[data])
+    build_for(path, "-idirafter", "/usr/include", "-w", *flags).launch("test", args=[data])
     return records(data.data)
 
 

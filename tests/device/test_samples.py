@@ -6,11 +6,11 @@ import math
 import random
 import unittest
 
-from harness import ROOT, Buffer, build, pack, unpack
+from harness import ROOT, TARGET, Buffer, build_for, pack, unpack
 
 
 def launch(name, grid, block, *args, flags=(), file=None, shared=0):
-    module = build(ROOT / "samples" / f"{file or name}.c", *flags)
+    module = build_for(ROOT / "samples" / f"{file or name}.c", *flags)
     module.launch(name, (*grid, 1, 1)[:3], (*block, 1, 1)[:3], args, shared)
 
 
@@ -34,6 +34,16 @@ class Samples(unittest.TestCase):
         self.assertEqual(len(got), len(want))
         for a, b in zip(got, want):
             self.assertTrue(math.isclose(a, b, rel_tol=1e-5, abs_tol=absolute), (a, b))
+
+    def test_saxpy(self):
+        x, y = self.numbers(70), self.numbers(70)
+        out = pack("f", y)
+        launch("saxpy", [3], [32], 70, 0.5, pack("f", x), out)
+        self.assertEqual(unpack("f", out), [a / 2 + b for a, b in zip(x, y)])
+
+    def test_each_sample_has_a_test(self):
+        for path in (ROOT / "samples").glob("*.c"):
+            self.assertTrue(hasattr(self, f"test_{path.stem}"), path.name)
 
     def test_reduction(self):
         values, total = self.numbers(1000), Buffer(4)
@@ -98,6 +108,7 @@ class Samples(unittest.TestCase):
         launch("hash", [1], [32], 10, 77, data, out, flags=["-idirafter", "/usr/include"])
         self.assertEqual(unpack("Q", out), [xxh64(record, 77, 0) for record in records])
 
+    @unittest.skipUnless(TARGET == "nvptx", "it has inline PTX")
     def test_tensor_core(self):
         m, n, k = 32, 16, 48
         a, b = [self.numbers(k) for _ in range(m)], [self.numbers(k) for _ in range(n)]

@@ -1,0 +1,13 @@
+// expect: 49 2863311530
+// launch: block=64
+// targets: spirv
+// flags: --arch subgroups
+// PoCL makes a row of the block one sub-group, which here holds two warps.
+#include <devk/cuda.h>
+
+__global__ void test(unsigned long long *out, const int *in) {
+  int own = in[threadIdx.x], read = __shfl_sync(~0U, own, 16);
+  unsigned evens = __ballot_sync(~0U, own % 2 == 0);
+  if (threadIdx.x == 40)
+    out[0] = read, out[1] = evens;
+}
