@@ -26,6 +26,12 @@ static devk_result *compile(const char *text, const char *option) {
                       option ? 2 : 1);
 }
 
+static devk_result *compile_into_cache(void) {
+  char unique[32];
+  snprintf(unique, sizeof unique, "-DRUN=%d", getpid());
+  return devk_compile(compiler, &(devk_source){"k.c", kernel, 0}, 1, (const char *[]){unique}, 1);
+}
+
 static void expect(devk_result *result, devk_status status, const char *part) {
   ck_assert_msg(devk_result_status(result) == status, "%s", devk_result_log(result));
   const char *text = status == DEVK_OK ? devk_result_code(result, NULL) : devk_result_log(result);
@@ -149,10 +155,7 @@ START_TEST(leaves_signals_to_its_host) {
   for (int number = 1; number < NSIG; number++)
     sigaction(number, NULL, &before[number]);
   ualarm(1000, 1000);
-  char unique[32]; // so that the cache is written too
-  snprintf(unique, sizeof unique, "-DRUN=%d", getpid());
-  devk_source source = {"k.c", kernel, 0};
-  devk_result *result = devk_compile(compiler, &source, 1, (const char *[]){unique}, 1);
+  devk_result *result = compile_into_cache();
   destroy();
   compiler = NULL;
   ualarm(0, 0);
@@ -222,7 +225,7 @@ START_TEST(works_on_both_sides_of_a_fork) {
 static void *compile_on_thread(void *unused) {
   (void)unused;
   devk_result_destroy(compile(kernel, NULL));
-  return compile(kernel, NULL);
+  return compile_into_cache();
 }
 
 START_TEST(gives_every_thread_the_same_bytes) {
