@@ -4,7 +4,7 @@
 # Compiles the sources into NAME.h, and defines the library NAME. A target that links it can
 # include that header, and gets devk's runtime.
 
-cmake_policy(PUSH)
+block(SCOPE_FOR POLICIES)
 cmake_policy(VERSION 4.4)
 
 # Appends each item that follows to the list `out`, behind `flag`. An item may be a generator
@@ -12,12 +12,12 @@ cmake_policy(VERSION 4.4)
 function(_devk_append_flags out flag)
   foreach(item IN LISTS ARGN)
     if(item MATCHES "\\$<")
-      list(APPEND ${out} "$<$<BOOL:${item}>:${flag}$<JOIN:${item},$<SEMICOLON>${flag}>>")
+      list(APPEND ${out} "$<LIST:TRANSFORM,$<FILTER:${item},INCLUDE,.>,PREPEND,${flag}>")
     else()
       list(APPEND ${out} "${flag}${item}")
     endif()
   endforeach()
-  set(${out} "${${out}}" PARENT_SCOPE)
+  return(PROPAGATE ${out})
 endfunction()
 
 function(_devk_make_absolute paths)
@@ -32,8 +32,7 @@ function(_devk_make_absolute paths)
 endfunction()
 
 function(devk_add_kernels name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" ""
-                        "SOURCES;ARCHS;INCLUDE_DIRECTORIES;DEFINITIONS;OPTIONS")
+  cmake_parse_arguments(PARSE_ARGN arg "" "" "SOURCES;ARCHS;INCLUDE_DIRECTORIES;DEFINITIONS;OPTIONS")
   if(arg_UNPARSED_ARGUMENTS OR NOT arg_SOURCES)
     message(FATAL_ERROR "Usage: devk_add_kernels(NAME SOURCES file... [ARCHS arch...] "
                         "[INCLUDE_DIRECTORIES folder...] [DEFINITIONS name...] [OPTIONS option...])")
@@ -72,4 +71,4 @@ function(devk_add_kernels name)
   target_link_libraries(${name} INTERFACE devk::runtime)
 endfunction()
 
-cmake_policy(POP)
+endblock()

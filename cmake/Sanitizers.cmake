@@ -6,9 +6,9 @@ if(NOT DEVK_SANITIZE)
 endif()
 
 # The bridge is left out: LLVM's headers change under a sanitizer, and its archives do not.
-set(flags -fsanitize=${DEVK_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1 -O1)
+set(flags -fsanitize=${DEVK_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1 -O1
+          -DDEVK_SANITIZED)
 add_compile_options("$<$<COMPILE_LANGUAGE:C>:${flags}>")
-add_compile_definitions(DEVK_SANITIZED)
 add_link_options(-fsanitize=${DEVK_SANITIZE})
 # A shared runtime lets the tests' plain host programs load the libraries.
 if(DEVK_SANITIZE MATCHES address)

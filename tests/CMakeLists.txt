@@ -1,3 +1,11 @@
+# Debian's modules belong to Debian's Python, which need not be the first on the path.
+function(devk_has_modules result python)
+  execute_process(COMMAND ${python} -c "import gmpy2, numpy" RESULT_VARIABLE status ERROR_QUIET)
+  if(status)
+    set(${result} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+find_program(Python3_EXECUTABLE python3 HINTS /usr/bin VALIDATOR devk_has_modules REQUIRED)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
 

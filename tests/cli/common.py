@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import tempfile
 import time
@@ -12,6 +13,7 @@ ROOT = Path(__file__).resolve().parents[2]
 DEVK = os.path.abspath(os.environ.get("DEVK", ROOT / "build/bin/devk"))
 KERNEL = "[[clang::device_kernel]] void k(int *p) { *p = 7; }\n"
 IR = "define ptx_kernel void @k(ptr %p) {\n  store i32 7, ptr %p\n  ret void\n}\n"
+CUDA_PROGRAMS = {"nvcc", "ptxas", "fatbinary", "nvlink", "cuobjdump", "nvdisasm"}
 
 
 def bitcode(text):
@@ -24,6 +26,18 @@ class CommandTest(unittest.TestCase):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
         cache = self.enterContext(tempfile.TemporaryDirectory())
         self.env = os.environ | {"DEVK_CACHE_DIR": cache}
+
+    def hide_cuda(self):
+        """A folder that has the toolkit's programs gives way to one with links to its others."""
+        others = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        folders = []
+        for folder in os.get_exec_path():
+            if shutil.which("ptxas", path=folder):
+                for name in set(os.listdir(folder)) - CUDA_PROGRAMS - set(os.listdir(others)):
+                    (others / name).symlink_to(Path(folder, name))
+                folder = str(others)
+            folders.append(folder)
+        self.env = self.env | {"PATH": ":".join(folders), "CUDA_HOME": str(self.folder / "kit")}
 
     def write(self, name, content):
         path = self.folder / name

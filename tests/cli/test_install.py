@@ -14,7 +14,7 @@ PROJECT = """cmake_minimum_required(VERSION 4.4)
 project(app CXX)
 find_package(devk 0.1 REQUIRED)
 add_library(settings INTERFACE)
-target_include_directories(settings INTERFACE "one $" "two 2")
+target_include_directories(settings INTERFACE "one $" "two #2")
 devk_add_kernels(my-kernels SOURCES "a kernel.c" ARCHS cpu
                  OPTIONS -include ${CMAKE_SOURCE_DIR}/plus.h
                  INCLUDE_DIRECTORIES $<TARGET_PROPERTY:settings,INTERFACE_INCLUDE_DIRECTORIES>
@@ -70,7 +70,7 @@ class InstallTest(ProjectTest):
         self.write("a project/one $/other.h", "")
         for value, times, printed in (1, 2, "102"), (3, 2, "106"), (None, 3, "109"):
             if value:
-                self.write("a project/two 2/value.h", f"#define VALUE {value}\n")
+                self.write("a project/two #2/value.h", f"#define VALUE {value}\n")
             if value != 3:
                 self.configure("a project", generator, f"-DTIMES={times}")
             self.assertTrue(self.build())
@@ -104,6 +104,9 @@ class InstallTest(ProjectTest):
         self.assertIn("moved\\ here", (self.folder / "k.d").read_text())
         for path in self.prefix / "bin/devk", *self.libraries.glob("devk/devk-*"):
             self.assertNotIn(str(BUILD), self.call("readelf", "-d", path))
+
+    def test_it_loads_the_small_llvm_and_nothing_of_the_compilers(self):
+        self.expect_self_contained(self.prefix)
 
     def test_only_the_api_is_exported_under_a_versioned_name(self):
         for name in "libdevk.so", "libdevk-runtime.so":

@@ -15,15 +15,18 @@ ADD = "add_subdirectory(${CMAKE_BINARY_DIR}/_deps/devk-src ${CMAKE_BINARY_DIR}/_
 
 class PackagesTest(ProjectTest):
     def test_the_deb_and_the_tarball_hold_a_working_compiler(self):
-        self.call("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", self.folder)
+        quick = "-D", "CPACK_COMPRESSION_LEVEL=1"
+        self.call("cpack", "--config", BUILD / "CPackConfig.cmake", *quick, "-B", self.folder)
         (deb,), (tarball,) = self.folder.glob("*.deb"), self.folder.glob("*.tar.gz")
         depends = self.call("dpkg-deb", "--field", deb, "Depends")
         for package in "libclang1-22", "libclang-common-22-dev", "libjansson", "libmimalloc":
             self.assertIn(package, depends)
+        self.assertNotIn("libllvm", depends)
         self.call("dpkg-deb", "--extract", deb, "deb")
         self.call("tar", "-xf", tarball)
         sample = self.copy_sample("sample")
         for prefix in self.folder / "deb/usr", str(tarball).removesuffix(".tar.gz"):
+            self.expect_self_contained(prefix)
             self.call("make", "-B", cwd=sample, PKG_CONFIG_PATH=f"{prefix}/lib/pkgconfig")
             self.expect_fall(sample / "particles")
 

@@ -50,8 +50,7 @@ class ToolkitTest(CommandTest):
     def setUp(self):
         super().setUp()
         self.real = self.env
-        folders = [f for f in os.get_exec_path() if not shutil.which("ptxas", path=f)]
-        self.env = self.env | {"PATH": ":".join(folders), "CUDA_HOME": str(self.folder / "kit")}
+        self.hide_cuda()
         self.write("k.c", KERNEL)
 
     def install(self, name, script, folder="kit/bin"):
