@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import statistics
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -44,6 +45,10 @@ def devk_command(file: Path, output: Path | str = os.devnull) -> list[str]:
 
 def nvcc_command(file: Path, output: Path | str = os.devnull) -> list[str]:
     return [str(NVCC), "-ptx", "-O3", "-arch=sm_90", str(file), "-o", str(output)]
+
+
+def mean_and_range(ratios: Sequence[float]) -> tuple[float, float, float]:
+    return statistics.geometric_mean(ratios), min(ratios), max(ratios)
 
 
 def print_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:

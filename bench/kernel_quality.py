@@ -15,7 +15,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy
-from common import BENCH, NVCC, corpus, devk_command, label, nvcc_command, print_table
+from common import BENCH, NVCC
+from common import corpus, devk_command, label, mean_and_range, nvcc_command, print_table
 from launches import Array, Launch, arguments, differences, read_launch
 
 sys.path.insert(0, str(BENCH.parent / "tests"))
@@ -92,16 +93,17 @@ def row(file: Path, each: Comparison) -> list[str]:
 def summary(name: str, part: list[Comparison]) -> list[str]:
     registers = [each.ours.registers / each.theirs.registers for each in part]
     instructions = [each.ours.instructions / each.theirs.instructions for each in part]
-    figures = [
-        f(ratios) for ratios in (registers, instructions) for f in (statistics.geometric_mean, max)
-    ]
+    figures = (
+        *(statistics.geometric_mean(registers), max(registers)),
+        *(statistics.geometric_mean(instructions), max(instructions)),
+    )
     more_stack = sum(each.ours.stack > each.theirs.stack for each in part)
     return [name, str(len(part)), *(f"{figure:.2f}" for figure in figures), str(more_stack)]
 
 
 def bound_summary(name: str, part: list[Comparison]) -> list[str]:
     gains = [each.theirs.instructions / each.bound.instructions for each in part if each.bound]
-    figures = (f"{f(gains or [1.0]):.2f}x" for f in (statistics.geometric_mean, min, max))
+    figures = (f"{figure:.2f}x" for figure in mean_and_range(gains or [1.0]))
     return [name, str(len(gains)), *figures]
 
 

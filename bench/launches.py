@@ -53,7 +53,7 @@ def argument(word: str, source: numpy.random.Generator) -> Array | bytes | int |
         return float(word) if "." in word else count(word)
     size, _, bound = word[1:].partition("<")
     if below := {"u": 2**32, "b": 256, "i": count(bound or "1")}.get(word[0]):
-        return source.integers(below, size=count(size), dtype=TYPES[word[0]])
+        return source.integers(below, size=count(size), dtype=numpy.dtype(TYPES[word[0]]))
     reals = source.uniform(0.1 if word[0] == "p" else -1, 1, count(size)).astype(TYPES[word[0]])
     return reals.tobytes() if word[0] == "s" else reals
 

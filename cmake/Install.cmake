@@ -79,10 +79,13 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "It needs neither a vendor's toolkit nor a GPU.")
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-  # Kernels include Clang's own headers, such as <stddef.h>. A later libclang may import more than
-  # the small libLLVM has.
-  set(CPACK_DEBIAN_PACKAGE_DEPENDS "libclang-common-${LLVM_VERSION_MAJOR}-dev, \
-libclang1-${LLVM_VERSION_MAJOR} (<< 1:${LLVM_PACKAGE_VERSION}.1)")
+  set(depends
+    libclang-common-${LLVM_VERSION_MAJOR}-dev # headers that kernels include, such as <stddef.h>
+    libclang-rt-${LLVM_VERSION_MAJOR}-dev     # linked into code for the cpu
+    # A later one may import more than the small libLLVM has.
+    "libclang1-${LLVM_VERSION_MAJOR} (<< 1:${LLVM_PACKAGE_VERSION}.1)"
+  )
+  list(JOIN depends ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS ocl-icd-libopencl1)
   include(CPack)
 endif()

@@ -5,7 +5,6 @@ if(NOT DEVK_SANITIZE)
   return()
 endif()
 
-# The bridge is left out: LLVM's headers change under a sanitizer, and its archives do not.
 set(flags -fsanitize=${DEVK_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1 -O1
           -DDEVK_SANITIZED)
 add_compile_options("$<$<COMPILE_LANGUAGE:C>:${flags}>")
@@ -16,6 +15,25 @@ if(DEVK_SANITIZE MATCHES address)
 endif()
 # A sanitizer brings its own malloc.
 set(DEVK_MIMALLOC "")
+
+# The bridge and the device library take most of a build's time, and neither can be instrumented:
+# LLVM's headers change under a sanitizer, and its archives do not. So they come from a plain build.
+set(DEVK_PLAIN_BUILD ${PROJECT_SOURCE_DIR}/build CACHE PATH "A finished build without sanitizers")
+add_library(devk_bridge STATIC IMPORTED)
+set_target_properties(devk_bridge PROPERTIES
+  IMPORTED_LOCATION ${DEVK_PLAIN_BUILD}/codegen/libdevk_bridge.a
+  IMPORTED_LINK_INTERFACE_LANGUAGES CXX
+  INTERFACE_LINK_LIBRARIES devk_llvm_static
+)
+file(MAKE_DIRECTORY ${DEVK_DATA_DIR})
+file(GLOB plain_data ${DEVK_PLAIN_BUILD}/lib/devk/*)
+foreach(path IN LISTS plain_data)
+  cmake_path(GET path FILENAME name)
+  if(IS_DIRECTORY ${path})
+    file(CREATE_LINK ${path} ${DEVK_DATA_DIR}/${name} SYMBOLIC)
+  endif()
+endforeach()
+add_custom_target(devk_device)
 
 # ASan cannot follow the cpu device's fibers, or a signal handler that never returns.
 function(devk_spare_stacks)

@@ -48,7 +48,7 @@ static void add_source(struct request *request, devk_source source, string_list 
                        struct diagnostics *out) {
   struct text text = {0};
   if (!source.name || !*source.name)
-    source.name = "<memory>";
+    source.name = source.text ? "<memory>" : "";
   if (source.text) {
     source.size = source.size ? source.size : strlen(source.text);
   } else if (read_file(out->arena, source.name, &text)) {

@@ -9,14 +9,6 @@ find_program(Python3_EXECUTABLE python3 HINTS /usr/bin VALIDATOR devk_has_module
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
 
-# No test may touch the user's own cache. This runs once all of them have been added.
-function(devk_isolate_cache)
-  get_directory_property(tests TESTS)
-  set_property(TEST ${tests} APPEND PROPERTY
-               ENVIRONMENT_MODIFICATION "DEVK_CACHE_DIR=set:${CMAKE_CURRENT_BINARY_DIR}/cache")
-endfunction()
-cmake_language(DEFER CALL devk_isolate_cache)
-
 # Runs every file in cases/ for one target. The other arguments go to run_cases.py.
 function(devk_case_tests target)
   foreach(level 0 3)
@@ -71,6 +63,22 @@ if(DEVK_SANITIZE MATCHES address)
   add_subdirectory(fuzz)
 endif()
 
-# What scripts/sanitize picks. The first two install devk, or build it anew.
-set_property(TEST cli.install cli.packages APPEND PROPERTY LABELS unsanitized)
-set_property(TEST unit.library unit.cache cli.parts cli.toolkit APPEND PROPERTY LABELS threads)
+# The rest applies to tests in any folder.
+set(threaded "^(unit\\.(library|cache)|cli\\.(parts|toolkit))$")
+# These install devk or build it anew, or spend their time in an interpreter and not in devk.
+set(unsanitized "^cli\\.(install|packages)$|^cases\\.nvptx\\.O0$|^device\\.(constants|math|samples$)")
+foreach(folder . device)
+  get_directory_property(tests DIRECTORY ${folder} TESTS)
+  # No test may touch the user's own cache, or another test's.
+  foreach(test IN LISTS tests)
+    set_property(TEST ${test} DIRECTORY ${folder} APPEND PROPERTY ENVIRONMENT_MODIFICATION
+                 "DEVK_CACHE_DIR=set:${CMAKE_CURRENT_BINARY_DIR}/cache/${test}")
+    foreach(label threaded unsanitized) # what scripts/sanitize picks by
+      if(test MATCHES "${${label}}")
+        set_property(TEST ${test} DIRECTORY ${folder} APPEND PROPERTY LABELS ${label})
+      endif()
+    endforeach()
+  endforeach()
+endforeach()
+# The longest starts first.
+set_tests_properties(cli.packages PROPERTIES COST 1000)

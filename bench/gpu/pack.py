@@ -104,7 +104,8 @@ def math_checks(compilers: Compilers, count: int) -> Iterator[Check]:
             slack = [
                 float(form.ulp(exact)) * ulps if math.isfinite(exact) else 0 for _, exact in cases
             ]
-            values = [numpy.int32(len(cases)).tobytes(), given, numpy.zeros_like(want)]
+            values: list[Array | bytes] = [numpy.int32(len(cases)).tobytes(), given]
+            values.append(numpy.zeros_like(want))
             launch, label = Launch(f"try_{name}_{form.type}"), name + form.suffix
             yield Check("math, by MPFR", label, code, launch, values, 2, want, numpy.array(slack))
 

@@ -17,7 +17,7 @@ from ctypes import c_void_p
 from pathlib import Path
 
 import numpy
-from common import print_table
+from common import mean_and_range, print_table
 from features import FEATURES
 from launcher import Device, Failure
 from launches import Array, Launch, arguments, differences
@@ -152,7 +152,7 @@ def run_race(device: Device, race: Race) -> tuple[dict[str, float], list[str]]:
 
 
 def summary(name: str, ratios: list[float]) -> list[str]:
-    figures = (f"{f(ratios):.3f}" for f in (statistics.geometric_mean, min, max))
+    figures = (f"{figure:.3f}" for figure in mean_and_range(ratios))
     return [name, str(len(ratios)), *figures]
 
 

@@ -34,7 +34,8 @@ class BadInput(CommandTest):
             self.check(name, text.encode("utf-16"), "UTF-16")
         self.check("k.cpp", KERNEL, "devk compiles C")
         self.assertIn("Is a directory", self.devk(self.folder, status=1).stderr)
-        self.assertIn("No such file", self.devk("missing.c", status=1).stderr)
+        for name in "missing.c", "":
+            self.assertIn(f"'{name}': No such file", self.devk(name, status=1).stderr)
 
     def test_invalid_ir(self):
         self.check("k.bc", bitcode(IR)[:200], "invalid bitcode")

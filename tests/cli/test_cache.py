@@ -107,12 +107,12 @@ class CacheTest(CommandTest):
     def test_a_changed_installation_is_seen(self):
         built, copy = Path(common.DEVK).parents[1], self.folder / "copy"
         shutil.copytree(built / "bin", copy / "bin")
-        shutil.copytree(built / "lib", copy / "lib", symlinks=True)
+        shutil.copytree(built / "lib", copy / "lib")
         self.env["LD_LIBRARY_PATH"] = str(copy / "lib")
         self.enterContext(mock.patch("common.DEVK", copy / "bin/devk"))
         source = "#include <math.h>\n[[clang::device_kernel]] void k(float *p) { *p = sinf(*p); }"
         self.ptx(source)
-        for name in "libdevk.so", "devk/devk-worker", "devk/devk-attr.so", "devk/nvptx/sinf.bc":
+        for name in "libdevk.so.0", "devk/devk-worker", "devk/devk-attr.so", "devk/nvptx/sinf.bc":
             self.assertTrue(self.is_hit("k.c", "-o", "-"))
             with open(copy / "lib" / name, "ab") as file:
                 file.write(bytes(4))

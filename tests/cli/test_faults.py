@@ -66,8 +66,11 @@ class Faults(CommandTest):
             self.assertEqual(self.finish(command, workers, -number), "")
 
     def test_the_time_limit_is_a_refusal(self):
-        command, workers = self.start_endless("--time-limit=3")
-        self.assertIn("error: the compile takes over 3 s", self.finish(command, workers, 1))
+        os.mkfifo(self.folder / "pipe")
+        done = self.devk("k.c", "-include", "pipe", "--time-limit=1", "-o", "out", status=1)
+        self.assertIn("error: the compile takes over 1 s", done.stderr)
+        (self.folder / "pipe").unlink()
+        self.expect_untouched()
 
     def test_a_full_disk(self):
         def full():

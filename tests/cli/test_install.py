@@ -1,12 +1,12 @@
 """An installation that has been moved, used from CMake, Make and Python."""
 
-import os
 import sys
 import tempfile
 import unittest
 from pathlib import Path
 from subprocess import DEVNULL, run
 
+import opencl_tools
 from common import KERNEL, ROOT
 from project import BUILD, ProjectTest
 
@@ -57,9 +57,8 @@ class InstallTest(ProjectTest):
         self.build()
         self.expect_fall("the build/particles")
         self.assertNotRegex(self.call("ldd", "the build/particles"), r"LLVM|libdevk\.so|cuda")
-        if "opencl     ok" not in self.call(self.prefix / "bin/devk", "doctor"):
-            self.assertFalse(os.environ.get("CI"), "no OpenCL device takes SPIR-V")
-            self.skipTest("no OpenCL device takes SPIR-V; see scripts/setup-opencl")
+        if opencl_tools.MISSING:
+            self.skipTest(opencl_tools.REASON)
         self.expect_fall("the build/particles", "opencl")
 
     def check_rebuilds(self, generator):

@@ -6,6 +6,7 @@ import subprocess
 import unittest
 from pathlib import Path
 
+import opencl_tools
 from common import DEVK, ROOT, CommandTest
 
 PAGES = sorted(ROOT.glob("*.md")) + sorted(ROOT.glob("docs/*.md"))
@@ -21,6 +22,7 @@ class Manual(CommandTest):
         for name in "samples", "examples", "bench":
             (self.folder / name).symlink_to(ROOT / name)
         self.devices = re.findall(r"(\w+) +ok", self.devk("doctor").stdout)
+        self.assertTrue("opencl" in self.devices or opencl_tools.MISSING)
 
     def shell(self, command):
         done = subprocess.run(

@@ -19,7 +19,7 @@ class PackagesTest(ProjectTest):
         self.call("cpack", "--config", BUILD / "CPackConfig.cmake", *quick, "-B", self.folder)
         (deb,), (tarball,) = self.folder.glob("*.deb"), self.folder.glob("*.tar.gz")
         depends = self.call("dpkg-deb", "--field", deb, "Depends")
-        for package in "libclang1-22", "libclang-common-22-dev", "libjansson", "libmimalloc":
+        for package in "libclang1-22", "libclang-common", "libclang-rt", "jansson", "mimalloc":
             self.assertIn(package, depends)
         self.assertNotIn("libllvm", depends)
         self.call("dpkg-deb", "--extract", deb, "deb")

@@ -1,4 +1,4 @@
-"""Writes a program whose values have random nested types, and sums every leaf after each journey."""
+"""Writes a program with values of random nested types, and sums each leaf after each journey."""
 
 import random
 from dataclasses import dataclass
@@ -91,6 +91,7 @@ def program(seed):
         lines.append(f"[[gnu::noinline]] {t.name} pick{i}({parameters}) {{ return p{i}; }}")
         body.append(f"{t.name} v{i} = pick{i}(g0, g1, g2); sum{i}(&g{i}); sum{i}(&v{i});")
     lines.append(
-        f"#ifdef __DEVK__\n__kernel void other({parameters}) {{ sum0(&p0), sum1(&p1), sum2(&p2); }}\n#endif"
+        f"#ifdef __DEVK__\n__kernel void other({parameters}) "
+        "{ sum0(&p0), sum1(&p1), sum2(&p2); }\n#endif"
     )
     return "\n".join([*lines, "int main(void) {", *body, "return 0; }", ""])

@@ -86,7 +86,7 @@ def check_aligned(threads: list[int], waits: dict[int, tuple]) -> None:
 
 
 def wake(waits: dict[int, tuple], patience: dict[int, int]) -> dict[int, object]:
-    """Maps each thread that may go on to what its wait returns. Exited threads are not in `waits`."""
+    """Maps each thread that may go on to what its wait returns. `waits` has no exited thread."""
     woken: dict[int, object] = {}
     groups = defaultdict(list)
     for thread, wait in waits.items():

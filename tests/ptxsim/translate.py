@@ -117,7 +117,8 @@ class Translator:
         room = width(register.kind)
         if room > bits and kind[0] == "s":
             value = f"(({value}) + {1 << bits - 1} & {mask(bits)}) - {1 << bits - 1}"
-        return f"{self.name(register)} = ({value}) & {mask(room if kind[0] == 's' else min(room, bits))}"
+        kept = room if kind[0] == "s" else min(room, bits)
+        return f"{self.name(register)} = ({value}) & {mask(kept)}"
 
     def write_pair(self, tokens: list[str], kind: str, first: str, second: str) -> str:
         rest = [self.write(tokens[2:], "pred", second)] if len(tokens) > 1 else []
