@@ -10,7 +10,7 @@
 #define CPU_PREFIX "__devk_cpu_"
 
 enum {
-  CPU_ABI_VERSION = 3,
+  CPU_ABI_VERSION = 4,
   CPU_WARP = 32,
   CPU_MAX_THREADS = 1024,
   CPU_MAX_SHARED = 227 << 10,
@@ -36,6 +36,7 @@ enum cpu_access { CPU_WRITES = 1, CPU_ATOMIC = 2, CPU_COPIES = 4 };
 typedef const struct cpu_site {
   unsigned order;         // in the module, from 0
   unsigned access, align; // of a checked access
+  unsigned count, step;   // it stands for so many, each `step` bytes after the last
   char place[];           // "file:line", or empty if lines were not kept
 } *cpu_site_ref;
 

@@ -171,9 +171,13 @@ const char *name_access(unsigned access) {
 static struct shared_access describe(const struct worker *worker, unsigned thread, unsigned lanes,
                                      const char *address, long stride, size_t size,
                                      cpu_site_ref site) {
-  return (struct shared_access){
-      at_time(worker->checker->now) + (site->order << THREAD_BITS) + thread, lanes, (uint32_t)size,
-      (int32_t)(address - worker->shared.start), (int32_t)stride};
+  return (struct shared_access){at_time(worker->checker->now) + (site->order << THREAD_BITS) +
+                                    thread,
+                                lanes,
+                                (uint32_t)size,
+                                site->count,
+                                (int32_t)(address - worker->shared.start),
+                                (int32_t)stride};
 }
 
 // One thread's access, with nothing taken from the last one.
@@ -196,15 +200,32 @@ static void check_one(struct worker *worker, unsigned thread, const char *addres
   state->written_block *= state->object.start == object->start;
   state->object =
       object->space == CPU_STACK || object->kind == heap_kind ? (struct object){0} : *object;
+  struct shared_access access = describe(worker, thread, 1, address, 0, size, site);
+  access.count = 1;
   if (object->space == CPU_SHARED)
-    check_shared(worker, state, describe(worker, thread, 1, address, 0, size, site));
+    check_shared(worker, state, access);
+}
+
+static bool is_sound_on_stack(unsigned thread, const char *address, size_t size, const char *origin,
+                              cpu_site_ref site) {
+  const struct cpu_stack_object *at = this_worker->checker->stacks[thread];
+  while (at && at->address != origin)
+    at = at->older;
+  return at &&
+         object_holds(&(struct object){.start = at->address, .size = at->size}, address, size) &&
+         !(((uintptr_t)address | site->step) & (site->align - 1));
 }
 
 [[gnu::noinline]] static void check_each(unsigned thread, unsigned lanes, const char *address,
                                          long stride, size_t size, const char *origin,
                                          cpu_site_ref site) {
   EACH_LANE(lane, size ? lanes : 0) {
-    check_one(this_worker, thread + lane, address + lane * stride, size, origin, site);
+    const char *first = address + lane * stride;
+    if (is_sound_on_stack(thread + lane, first, size + (site->count - 1) * site->step, origin,
+                          site))
+      continue;
+    for (unsigned i = 0; i < site->count; i++)
+      check_one(this_worker, thread + lane, first + i * site->step, size, origin, site);
   }
 }
 
@@ -217,16 +238,16 @@ void __devk_cpu_access(unsigned thread, unsigned lanes, const char *address, lon
   size_t offset = (uintptr_t)address - (uintptr_t)state->object.start, room = state->object.size;
   size_t first = offset + __builtin_ctz(lanes) * stride,
          last = offset + (CPU_WARP - 1 - __builtin_clz(lanes)) * stride;
-  size_t highest = first > last ? first : last;
-  if (state->origin != origin || highest >= room || size > room - highest ||
-      ((uintptr_t)address | stride) & (site->align - 1)) {
+  size_t highest = first > last ? first : last, extent = size + (site->count - 1) * site->step;
+  if (state->origin != origin || highest >= room || extent > room - highest ||
+      ((uintptr_t)address | stride | site->step) & (site->align - 1)) {
     check_each(thread, lanes, address, stride, size, origin, site);
     return;
   }
   if (state->object.space != CPU_SHARED)
     return;
 
-  if (state->written_block == checker->block && highest + size <= state->written_end &&
+  if (state->written_block == checker->block && highest + extent <= state->written_end &&
       checker->next_entry && checker->next_entry < checker->log + LOG_SIZE)
     *checker->next_entry++ = describe(worker, thread, lanes, address, stride, size, site);
   else

@@ -43,8 +43,8 @@ struct shadow {
 
 // Lane i uses `size` bytes at offset + i * stride of shared memory, all within bounds.
 struct shared_access {
-  record first; // of lane 0
-  uint32_t lanes, size;
+  record first;                // of lane 0
+  uint32_t lanes, size, count; // `count` is the site's, or 1
   int32_t offset, stride;
 };
 

@@ -167,7 +167,7 @@ use_rows(const struct checker *checker, size_t word, record first, uint32_t lane
   return lanes;
 }
 
-static void record_access(struct worker *worker, struct shared_access access) {
+static void record_one(struct worker *worker, struct shared_access access) {
   const struct checker *checker = worker->checker;
   unsigned kind = site_of(checker, access.first)->access;
   size_t word = (size_t)(access.offset / WORD);
@@ -184,23 +184,36 @@ static void record_access(struct worker *worker, struct shared_access access) {
   }
 }
 
+static void record_access(struct worker *worker, struct shared_access access) {
+  for (unsigned i = 0; i < access.count;
+       i++, access.offset += (int32_t)site_of(worker->checker, access.first)->step)
+    record_one(worker, access);
+}
+
 static bool is_written(const struct checker *checker, size_t offset) {
   record write = checker->words.write[offset / WORD];
   return (write == in_parts ? checker->bytes.write[offset] : write) >=
          at_time(checker->block_began);
 }
 
-// Goes a little beyond the site's last read, which its next is likely to follow.
-static void extend_written(struct worker *worker, struct site_state *state, size_t offset) {
+// Returns whether all that the access reads has been written. It looks a little further, for the
+// site's next read.
+static bool extend_written(struct worker *worker, struct site_state *state,
+                           struct shared_access access) {
   enum { AHEAD = 1024 };
   const struct checker *checker = worker->checker;
-  size_t start = (size_t)(state->object.start - worker->shared.start), end = offset - start + AHEAD;
+  int lane =
+      access.stride < 0 ? __builtin_ctz(access.lanes) : CPU_WARP - 1 - __builtin_clz(access.lanes);
+  size_t start = (size_t)(state->object.start - worker->shared.start);
+  size_t needed = access.offset + (uint32_t)lane * access.stride +
+                  (access.count - 1) * state->site->step + access.size - start;
+  size_t end = needed + AHEAD < state->object.size ? needed + AHEAD : state->object.size;
   size_t at = state->written_block == checker->block ? state->written_end : 0;
-  end = end < state->object.size ? end : state->object.size;
   while (at < end && is_written(checker, start + at))
     at += checker->words.write[(start + at) / WORD] == in_parts ? 1 : WORD;
   state->written_block = checker->block;
   state->written_end = at;
+  return needed <= at;
 }
 
 void check_shared(struct worker *worker, struct site_state *state, struct shared_access access) {
@@ -211,9 +224,10 @@ void check_shared(struct worker *worker, struct site_state *state, struct shared
       record_access(worker, *entry);
     checker->next_entry = writes ? NULL : checker->log;
   }
-  if (checker->next_entry)
-    extend_written(worker, state, access.offset + __builtin_ctz(access.lanes) * access.stride);
-  record_access(worker, access);
+  if (checker->next_entry && extend_written(worker, state, access))
+    *checker->next_entry++ = access;
+  else
+    record_access(worker, access);
 }
 
 void order_threads(struct checker *checker) {

@@ -141,6 +141,16 @@ class Races(CheckTest):
             if (T == 63) s[63] = 0; // here"""
             self.finds(r"race(.|\n)*thread \(40,0,0\)", self.START + body, grid=1)
 
+    def test_reads_of_an_unrolled_loop(self):
+        def loop(index):
+            return f"int sum = 0;\nfor (int i = 0; i < 24; i++)\nsum += s[{index}]; // here\n"
+
+        self.passes(self.START + loop("T / 4 + 2 * i") + "out[T] = sum;")
+        self.finds("offset 256", self.START + loop("T / 2 + 2 * i") + "out[T] = sum;")
+        self.finds("race", self.START + loop("i") + "if (T == 63) s[23] = sum; // there")
+        partly = self.START.replace("s[T] =", "if (T != 23) s[T] =")
+        self.finds("uninitialized.* 92", partly + loop("i") + "out[T] = sum;")
+
     def test_two_writers(self):
         self.finds("race", "__shared__ int s;\ns = T; // here")
 

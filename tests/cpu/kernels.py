@@ -23,6 +23,13 @@ HELPER static U exchange(U value, U shift, U count) {{
   return value;
 }}
 """
+# Deep loops of arithmetic persuade the cost model to make a vector form of whatever follows.
+BALLAST = (
+    "".join(
+        f"for (U {name} = 0; {name} < 1 + seed % 2 + in[{name}] / 100; {name}++)" for name in "abcd"
+    )
+    + f"{{ {'v1 = (v1 ^ v1 >> 9) * 69069 + d;' * 12} }}"
+)
 
 
 class Generator:
@@ -182,6 +189,7 @@ if (t >= count) return;
 U u0 = seed, u1 = blockIdx.x, i0 = t, i1 = g + seed, v0 = in[g % INPUTS], v1 = g, v2 = 0;
 U local[5] = {{1, 2, t}};
 {start if self.has_barriers else ""}
+{BALLAST if self.chance(0.8) else ""}
 {self.statements(3, True, False)}
 out[ROWS * total + g] = v0 + 3 * v1 + 5 * v2 + 7 * i0 + 11 * i1 + u0 + u1;
 }}

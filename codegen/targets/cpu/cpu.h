@@ -16,15 +16,26 @@
   CPU_AXES("thread")                                                                               \
   CPU_AXES("block")                                                                                \
   CPU_AXES("size")                                                                                 \
-  CPU_AXES("grid") CPU_PREFIX "thread " CPU_PREFIX "lane " CPU_PREFIX                              \
-                              "shared " CPU_PREFIX VECTOR_LANE
+  CPU_AXES("grid")                                                                                 \
+  CPU_PREFIX "thread " CPU_PREFIX "lane " CPU_PREFIX "shared " CPU_PREFIX VECTOR_LANE
 
 // The parameters of a kernel once it has the signature of cpu_code.run.
 enum { BLOCK_PARAMETER, FRAMES_PARAMETER, X_PARAMETER };
 
 // The operands of the services that the compiler looks into.
-enum { ACCESS_THREAD, ACCESS_LANES, ACCESS_ADDRESS, ACCESS_STRIDE, ACCESS_SIZE, ACCESS_ORIGIN };
+enum {
+  ACCESS_THREAD,
+  ACCESS_LANES,
+  ACCESS_ADDRESS,
+  ACCESS_STRIDE,
+  ACCESS_SIZE,
+  ACCESS_ORIGIN,
+  ACCESS_SITE
+};
 enum { WARP_OPERATION, WARP_MASK, WARP_VALUE, WARP_SOURCE, WARP_SITE };
+
+// The fields of a struct cpu_site.
+enum { SITE_ORDER, SITE_ACCESS, SITE_ALIGN, SITE_COUNT, SITE_STEP };
 
 // What a kernel does, itself or in the functions that it reaches.
 struct habits {
@@ -92,6 +103,8 @@ bool is_library_code(struct build *build, LLVMMetadataRef scope);
 // A constant struct cpu_site for the instruction's line in the user's source.
 LLVMValueRef cpu_site(struct build *build, LLVMValueRef instruction, unsigned access,
                       unsigned align);
+LLVMValueRef repeated_site(struct build *build, LLVMValueRef site, unsigned count, unsigned step);
+unsigned site_field(LLVMValueRef site, unsigned field);
 bool cpu_is_site(LLVMValueRef variable);
 // Gives a site to each call that takes one and has none yet.
 void fill_sites(struct build *build, LLVMValueRef function);
@@ -111,7 +124,9 @@ bool block_calls(LLVMBasicBlockRef block, const char *name);
 
 // checks.c: --check's calls. They go in before optimization, which may assume that no check fails.
 void add_checks(struct build *build);
-// check_objects.c: these two follow optimization, when most is known and least is left.
+// check_series.c and check_objects.c: these follow optimization, when most is known and least is
+// left.
+void merge_checks(struct build *build, LLVMValueRef function);
 void find_origins(struct build *build, LLVMValueRef function);
 void track_stack(struct build *build, LLVMValueRef function);
 

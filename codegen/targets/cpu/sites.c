@@ -63,17 +63,40 @@ static const char *place_in_source(struct build *build, LLVMValueRef instruction
                       LLVMDILocationGetLine(location));
 }
 
-LLVMValueRef cpu_site(struct build *build, LLVMValueRef instruction, unsigned access,
-                      unsigned align) {
-  const char *text = place_in_source(build, instruction);
-  LLVMValueRef fields[] = {ir_integer(build, 32, 0), ir_integer(build, 32, access),
-                           ir_integer(build, 32, align),
-                           LLVMConstStringInContext2(build->context, text, strlen(text), false)};
-  LLVMValueRef value = LLVMConstStructInContext(build->context, fields, COUNT(fields), false);
+static LLVMValueRef add_site(struct build *build, LLVMValueRef value) {
   LLVMValueRef site = LLVMAddGlobal(build->module, LLVMTypeOf(value), CPU_PREFIX "site");
   LLVMSetInitializer(site, value);
   LLVMSetGlobalConstant(site, true);
   LLVMSetLinkage(site, LLVMPrivateLinkage);
+  return site;
+}
+
+LLVMValueRef cpu_site(struct build *build, LLVMValueRef instruction, unsigned access,
+                      unsigned align) {
+  const char *text = place_in_source(build, instruction);
+  LLVMValueRef fields[] = {ir_integer(build, 32, 0),
+                           ir_integer(build, 32, access),
+                           ir_integer(build, 32, align),
+                           ir_integer(build, 32, 1),
+                           ir_integer(build, 32, 0),
+                           LLVMConstStringInContext2(build->context, text, strlen(text), false)};
+  return add_site(build, LLVMConstStructInContext(build->context, fields, COUNT(fields), false));
+}
+
+static void set_field(struct build *build, LLVMValueRef site, unsigned field, size_t value) {
+  LLVMSetInitializer(site, LLVMBuildInsertValue(build->builder, LLVMGetInitializer(site),
+                                                ir_integer(build, 32, value), field, ""));
+}
+
+unsigned site_field(LLVMValueRef site, unsigned field) {
+  return (unsigned)LLVMConstIntGetZExtValue(
+      LLVMGetAggregateElement(LLVMGetInitializer(site), field));
+}
+
+LLVMValueRef repeated_site(struct build *build, LLVMValueRef site, unsigned count, unsigned step) {
+  site = add_site(build, LLVMGetInitializer(site));
+  set_field(build, site, SITE_COUNT, count);
+  set_field(build, site, SITE_STEP, step);
   return site;
 }
 
@@ -94,8 +117,7 @@ size_t number_sites(struct build *build) {
   size_t count = 0;
   EACH_VARIABLE(site, build->module) {
     if (cpu_is_site(site))
-      LLVMSetInitializer(site, LLVMBuildInsertValue(build->builder, LLVMGetInitializer(site),
-                                                    ir_integer(build, 32, count++), 0, ""));
+      set_field(build, site, SITE_ORDER, count++);
   }
   return count;
 }

@@ -81,8 +81,10 @@ static void find_kernels(struct lowering *lowering) {
   EACH_FUNCTION(function, build->module) {
     lower_traps(build, function);
     fill_sites(build, function);
-    if (build->settings->check)
+    if (build->settings->check) {
+      merge_checks(build, function);
       find_origins(build, function);
+    }
   }
   lowering->site_count = number_sites(build);
   EACH_FUNCTION(function, build->module) {

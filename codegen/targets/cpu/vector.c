@@ -74,7 +74,7 @@ static bool has_varying_site(const struct vectorizer *vectorizer) {
   return false;
 }
 
-static bool vectorize(struct vectorizer *vectorizer) {
+static bool vectorize(struct vectorizer *vectorizer, bool spares_fibers) {
   struct build *build = vectorizer->build;
   expose_lanes(vectorizer);
   cpu_run_passes(build, vectorizer->function,
@@ -84,7 +84,8 @@ static bool vectorize(struct vectorizer *vectorizer) {
       !order_steps(vectorizer))
     return false;
   vector_analyse(vectorizer);
-  if (may_miss_lanes(vectorizer) || has_varying_site(vectorizer))
+  if (may_miss_lanes(vectorizer) || has_varying_site(vectorizer) ||
+      (!spares_fibers && !is_worth_widening(vectorizer)))
     return false;
   emit_steps(vectorizer);
   bridge_repair_dominance(vectorizer->function);
@@ -106,7 +107,9 @@ struct compiled_form make_vector_form(const struct lowering *lowering,
                                   .function = bridge_clone_function(kernel->scalar.function),
                                   .lanes = habits->has_warp_operation ? CPU_WARP : USUAL_LANES,
                                   .level = lowering->level};
-  if (!vectorize(&vectorizer)) {
+  bool spares_fibers =
+      habits->has_warp_operation || (habits->has_barrier && build->settings->check);
+  if (!vectorize(&vectorizer, spares_fibers)) {
     LLVMDeleteFunction(vectorizer.function);
     return (struct compiled_form){0};
   }

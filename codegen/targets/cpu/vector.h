@@ -32,6 +32,7 @@ struct vector_value {
 struct step {
   LLVMBasicBlockRef original, guard, body;
   bool *waiting;         // for each step, whether lanes may wait there while this one runs
+  unsigned depth;        // in loops
   bool is_guarded;       // its turn may come when it has no lanes
   bool is_join;          // its lanes may arrive at different times
   LLVMValueRef arrivals; // a stack slot for the mask of those that wait here
@@ -99,6 +100,9 @@ LLVMValueRef emit_per_lane(struct vectorizer *vectorizer, LLVMValueRef instructi
 LLVMValueRef vector_rebuild(const struct vectorizer *vectorizer, LLVMValueRef instruction,
                             LLVMValueRef *operands);
 void widen_instruction(struct vectorizer *vectorizer, LLVMValueRef instruction);
+
+// vector_cost.c
+bool is_worth_widening(const struct vectorizer *vectorizer);
 
 // vector_flow.c
 void emit_steps(struct vectorizer *vectorizer);

@@ -68,6 +68,29 @@ static LLVMValueRef whole_row(struct vectorizer *vectorizer, LLVMValueRef access
   return row;
 }
 
+static LLVMValueRef strided(struct vectorizer *vectorizer, LLVMValueRef access) {
+  struct build *build = vectorizer->build;
+  LLVMValueRef pointer = ir_accessed_pointer(access);
+  LLVMValueRef row = LLVMIsALoadInst(access)
+                         ? LLVMGetPoison(wide_type(vectorizer, LLVMTypeOf(access)))
+                         : wide_of(vectorizer, LLVMGetOperand(access, 0));
+  for (unsigned i = 0; i < vectorizer->lanes; i++) {
+    LLVMValueRef lane = ir_integer(build, 32, i), one;
+    LLVMValueRef address =
+        cpu_offset(build, scalar_of(vectorizer, pointer),
+                   ir_integer(build, 64, i * lane_shape(vectorizer, pointer).stride));
+    if (LLVMIsALoadInst(access))
+      row = LLVMBuildInsertElement(
+          build->builder, row,
+          one = LLVMBuildLoad2(build->builder, LLVMTypeOf(access), address, ""), lane, "");
+    else
+      one = LLVMBuildStore(build->builder, LLVMBuildExtractElement(build->builder, row, lane, ""),
+                           address);
+    LLVMSetAlignment(one, 1);
+  }
+  return row;
+}
+
 static LLVMValueRef broadcast(struct vectorizer *vectorizer, LLVMValueRef load) {
   return vector_splat(vectorizer, emit_once(vectorizer, load));
 }
@@ -111,13 +134,14 @@ LLVMValueRef widen_access(struct vectorizer *vectorizer, LLVMValueRef access) {
   struct shape shape = lane_shape(vectorizer, pointer);
   if (shape.kind == LINEAR && !shape.stride && LLVMIsALoadInst(access))
     return choose(vectorizer, access, exact, broadcast, any_addresses);
-  if (shape.stride != (int64_t)ir_size(build, type))
+  if (!shape.stride)
     return any_addresses(vectorizer, access);
-  if (vectorizer->level == 4 && is_in_cache(vectorizer, pointer))
+  bool is_row = shape.stride == (int64_t)ir_size(build, type);
+  if (is_row && vectorizer->level == 4 && is_in_cache(vectorizer, pointer))
     return partial_row(vectorizer, access);
   return choose(vectorizer, access,
-                LLVMBuildAnd(build->builder, exact, are_all_active(vectorizer), ""), whole_row,
-                partial_row);
+                LLVMBuildAnd(build->builder, exact, are_all_active(vectorizer), ""),
+                is_row ? whole_row : strided, is_row ? partial_row : any_addresses);
 }
 
 static LLVMValueRef check_all_lanes(struct vectorizer *vectorizer, LLVMValueRef call) {

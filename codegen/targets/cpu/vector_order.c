@@ -115,6 +115,9 @@ bool order_steps(struct vectorizer *vectorizer) {
   add_steps(vectorizer, &ordering.placed);
   EACH(step, vectorizer->steps) {
     map_put(build->arena, &vectorizer->step_of, step->original, step);
+    for (const struct loop *loop = map_get(&ordering.innermost, step->original); loop;
+         loop = loop->outer)
+      step->depth++;
   }
   return vectorizer->steps.count == LLVMCountBasicBlocks(vectorizer->function);
 }
