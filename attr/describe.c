@@ -63,14 +63,53 @@ size_t known_or(long long measure, size_t otherwise) {
   return measure < 0 ? otherwise : (size_t)measure;
 }
 
+// The type of the first field that a struct is made of, and whether all the others have it too.
+struct sole_field {
+  CXType type;
+  size_t bytes;
+  bool differs;
+};
+
+static enum CXVisitorResult compare_field(CXCursor field, CXClientData data) {
+  struct sole_field *sole = data;
+  CXType type = stored_type(clang_getCursorType(field));
+  sole->bytes += known_or(clang_Type_getSizeOf(type), 0);
+  while (is_array(type))
+    type = stored_type(clang_getArrayElementType(type));
+  type = clang_getUnqualifiedType(type);
+  if (sole->type.kind == CXType_Invalid)
+    sole->type = type;
+  sole->differs |= clang_Cursor_isBitField(field) || !clang_equalTypes(type, sole->type);
+  return CXVisit_Continue;
+}
+
+// What fills the type from end to end, as float does a float3: the type itself if nothing does.
+static CXType repeated_type(CXType type) {
+  if (type.kind == CXType_Complex)
+    return clang_getElementType(type);
+  struct sole_field sole = {};
+  if (type.kind == CXType_Record)
+    clang_Type_visitFields(type, compare_field, &sole);
+  return sole.bytes && !sole.differs && sole.bytes == known_or(clang_Type_getSizeOf(type), 0)
+             ? repeated_type(sole.type)
+             : type;
+}
+
 // A vector of bool packs its lanes as bits.
 static void describe_lanes(struct arena *arena, devk_param *param, CXType type) {
-  if (type.kind != CXType_Vector && type.kind != CXType_ExtVector)
+  enum { MOST_LANES = 1 << 16 };
+  bool is_vector = type.kind == CXType_Vector || type.kind == CXType_ExtVector;
+  if (!is_vector && type.kind != CXType_Record && type.kind != CXType_Complex)
     return;
-  devk_kind kind = kind_of(arena, stored_type(clang_getElementType(type)));
-  if (kind == DEVK_KIND_BOOL || kind == DEVK_KIND_BYTES)
+  CXType lane = stored_type(is_vector ? clang_getElementType(type) : repeated_type(type));
+  devk_kind kind = kind_of(arena, lane);
+  if (kind == DEVK_KIND_BOOL || kind == DEVK_KIND_BYTES || kind == DEVK_KIND_POINTER)
     return;
-  param->lanes = (unsigned)clang_getNumElements(type);
+  long long lanes = is_vector ? clang_getNumElements(type)
+                              : clang_Type_getSizeOf(type) / clang_Type_getSizeOf(lane);
+  if (lanes > MOST_LANES)
+    return;
+  param->lanes = (unsigned)lanes;
   param->lane_kind = kind;
 }
 

@@ -13,17 +13,21 @@ typedef unsigned __int128 wide;
 
 static const char out_of_range[] = "is out of range";
 
+static struct element whole_element(const devk_param *param) {
+  return param->kind == DEVK_KIND_POINTER || param->kind == DEVK_KIND_LOCAL
+             ? (struct element){param->element_kind, param->element_size}
+             : (struct element){param->kind, param->size};
+}
+
 size_t stored_lanes(const devk_param *param) {
-  size_t lanes = 1;
-  while (lanes < param->lanes)
-    lanes *= 2;
+  size_t lanes = param->lanes ? param->lanes : 1;
+  while (whole_element(param).size % lanes && lanes & (lanes - 1))
+    lanes++;
   return lanes;
 }
 
 struct element element_of(const devk_param *param) {
-  struct element element = param->kind == DEVK_KIND_POINTER || param->kind == DEVK_KIND_LOCAL
-                               ? (struct element){param->element_kind, param->element_size}
-                               : (struct element){param->kind, param->size};
+  struct element element = whole_element(param);
   if (param->lanes)
     element = (struct element){param->lane_kind, element.size / stored_lanes(param)};
   if (element.kind == DEVK_KIND_POINTER || !element.size)

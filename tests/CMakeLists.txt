@@ -46,6 +46,7 @@ endfunction()
 devk_unit_test(library devk ${CMAKE_DL_LIBS})
 target_compile_definitions(test_library PRIVATE SHARED_LLVM="$<TARGET_FILE:LLVM>")
 devk_unit_test(cache devk)
+devk_unit_test(runtime devk devk_runtime)
 devk_unit_test(passes devk_codegen devk_llvm_headers)
 target_compile_definitions(test_passes PRIVATE DATA_FOLDER="${DEVK_DATA_DIR}")
 

@@ -14,6 +14,7 @@ struct array {
   struct element element;
   char *bytes; // null for a null pointer
   size_t count;
+  size_t lanes; // the elements in one vector or struct, with its padding; 0 for other types
   size_t shape[MOST_DIMENSIONS], rank;
   const char *numpy_type; // as the header of the file that it came from has it, or null
 };

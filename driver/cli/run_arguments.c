@@ -179,7 +179,8 @@ static const char *make_array(const struct run *run, const devk_param *param, co
                               struct array *array) {
   struct arena *arena = run->arena;
   bool is_pointer = param->kind == DEVK_KIND_POINTER;
-  *array = (struct array){.element = element_of(param)};
+  *array =
+      (struct array){.element = element_of(param), .lanes = param->lanes ? stored_lanes(param) : 0};
   if (param->kind == DEVK_KIND_LOCAL)
     return make_size(arena, param, value, array);
   if (is_pointer && equals(value, "null"))
@@ -209,12 +210,12 @@ static const char *check_count(struct arena *arena, const devk_param *param, str
   size_t lanes = param->kind == DEVK_KIND_LOCAL ? 1 : stored_lanes(param);
   if (param->kind == DEVK_KIND_POINTER)
     return array->count % lanes
-               ? arena_format(arena, "it takes %zu values for each vector, not %zu in all", lanes,
+               ? arena_format(arena, "it takes %zu values for each element, not %zu in all", lanes,
                               array->count)
                : NULL;
-  if (param->lanes == 3 && array->count == 3)
-    array->bytes =
-        memcpy(arena_alloc(arena, param->size, 1), array->bytes, 3 * array->element.size);
+  if (param->lanes && array->count == param->lanes)
+    array->bytes = memcpy(arena_alloc(arena, param->size, 1), array->bytes,
+                          array->count * array->element.size);
   else if (param->size && array->count != lanes)
     return lanes == 1
                ? arena_format(arena, "it takes one value, not %zu", array->count)

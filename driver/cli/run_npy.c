@@ -20,6 +20,11 @@ struct header {
   bool malformed;
   const char *type; // the text of "descr"
   char kind;        // NumPy's letter, or 0 for a list of fields
+  struct number {
+    char kind;
+    size_t size;
+  } number;      // what the last field is made of
+  bool is_mixed; // another field is made of something else
   bool has_objects, fortran_order, has_shape;
   size_t item_size;
   LIST(struct span) big_endian; // the numbers in one item whose bytes must be reversed
@@ -95,6 +100,10 @@ static void read_plain_type(struct header *header) {
   size_t size = *letter ? strtoull(letter + 1, NULL, 10) : 0;
   size_t unit = *letter == 'U' ? 4 : *letter == 'c' ? size / 2 : strchr("SV", *letter) ? 1 : size;
   size_t start = header->item_size, first_span = header->big_endian.count;
+  struct number number = {*letter == 'c' ? 'f' : *letter, unit};
+  header->is_mixed |=
+      header->number.kind && (header->number.kind != number.kind || header->number.size != unit);
+  header->number = number;
   header->kind = *letter;
   header->has_objects |= *letter == 'O';
   header->malformed |= !*letter || unit > 16;
@@ -166,24 +175,51 @@ static const char *numpy_type(struct arena *arena, struct element element) {
                       element.size);
 }
 
-// A struct or vector may come as records of its size, or as the plain numbers that it consists of.
-static const char *check_type(const struct header *header, struct element element, size_t size) {
+static bool holds_numbers(const struct header *header, struct element element) {
+  return !header->is_mixed && header->number.size == element.size &&
+         header->number.kind == numpy_kind(element.kind);
+}
+
+// The bytes of the fewest last axes that take up at least `size`.
+static size_t row_size(const struct header *header, size_t size) {
+  size_t row = header->item_size;
+  for (size_t axis = header->rank; row < size && axis--;)
+    row *= header->shape[axis];
+  return row;
+}
+
+// A struct comes as records of its size, or as rows of numbers. Only its size is known here.
+static const char *check_struct(const struct header *header, size_t size, size_t total) {
   bool is_record = !header->kind || header->kind == 'V';
-  bool is_text = header->kind == 'S' && element.size == 1;
-  if (element.kind == DEVK_KIND_BYTES && !is_record && size % element.size == 0 &&
-      element.size % header->item_size == 0)
+  if (is_record ? header->item_size == size
+                : row_size(header, size) == size || (header->item_size == 1 && total % size == 0))
     return NULL;
-  if (is_text ||
-      (header->item_size == element.size &&
-       (header->kind == 'V' || (is_record ? 'V' : header->kind) == numpy_kind(element.kind))))
-    return NULL;
+  return arena_format(header->arena, "holds %zu bytes in items of %zu, but the C type has %zu%s",
+                      total, header->item_size, size,
+                      header->kind ? "" : "; a NumPy record needs align=True to be padded as in C");
+}
+
+// A long last axis may hold several vectors.
+static const char *check_type(const struct header *header, const struct array *array,
+                              size_t total) {
+  struct element element = array->element;
   if (element.kind == DEVK_KIND_BYTES)
-    return arena_format(header->arena, "holds %zu bytes in items of %zu, but the C type has %zu%s",
-                        size, header->item_size, element.size,
-                        header->kind ? ""
-                                     : "; a NumPy record needs align=True to be padded as in C");
-  return arena_format(header->arena, "holds the type %s, but must hold %s; convert it with astype",
-                      header->type, numpy_type(header->arena, element));
+    return check_struct(header, element.size, total);
+  size_t size = element.size * (array->lanes ? array->lanes : 1), row = row_size(header, size);
+  bool is_opaque = header->kind == 'V' || (header->kind == 'S' && element.size == 1);
+  if (is_opaque && (header->item_size == size || header->item_size == element.size))
+    return NULL;
+  if (!holds_numbers(header, element) || header->item_size > size)
+    return arena_format(header->arena,
+                        "holds the type %s, but must hold %s; convert it with astype", header->type,
+                        numpy_type(header->arena, element));
+  if (!header->kind)
+    return check_struct(header, size, total);
+  if (row <= size || (header->rank && row % size == 0 &&
+                      row == header->item_size * header->shape[header->rank - 1]))
+    return NULL;
+  return arena_format(header->arena, "has a shape that does not end in the C type's %zu numbers",
+                      array->lanes);
 }
 
 static void reverse_bytes(const struct header *header, char *item) {
@@ -242,7 +278,7 @@ const char *read_npy(struct arena *arena, struct text file, struct array *array)
     return arena_format(arena, "is cut short: it holds %zu of its %zu elements",
                         present / header.item_size, count);
   const char *problem =
-      array->element.size ? check_type(&header, array->element, count * header.item_size) : NULL;
+      array->element.size ? check_type(&header, array, count * header.item_size) : NULL;
   array->element.size += !array->element.size;
   if (!problem)
     take_items(&header, file.data + start + length, count, array);

@@ -27,7 +27,9 @@ typedef struct {
   devk_kind kind;
   devk_kind element_kind; /* what a pointer points to */
   size_t element_size;    /* 0 for void and incomplete types */
-  unsigned lanes; /* if it is a vector or points to one, else 0; three take the room of four */
+  /* If it is, or points to, a vector, a complex number or a struct filled by one type of number;
+   * else 0. A vector is padded to a power of two. */
+  unsigned lanes;
   devk_kind lane_kind;
 } devk_param;
 

@@ -269,7 +269,7 @@ class Usage(CommandTest):
         "softmax": "softmax --grid 3 --block 32 columns=70 logits=random:210 "
         "probabilities=zeros:210",
         "histogram": "histogram --grid 2 --block 64 n=999 bytes=random:999 bins=zeros:256",
-        "nbody": "nbody --grid 2 --block 32 --shared 512 n=40 softening=0.5 bodies=zeros:40 "
+        "nbody": "nbody --grid 2 --block 32 --shared 512 n=40 softening=0.5 bodies=random:40 "
         "accelerations=zeros:40",
         "mandelbrot": "mandelbrot --grid 2,2 --block 8,8 width=14 height=10 limit=20 "
         "steps=zeros:140",
