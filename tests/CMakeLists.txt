@@ -59,6 +59,11 @@ foreach(script IN LISTS scripts)
                        "DEVK=$<TARGET_FILE:devk-cli>;PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}")
 endforeach()
 
+add_test(NAME opencl_c.builtins
+         COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/opencl_c/test_builtins.py)
+set_tests_properties(opencl_c.builtins PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT
+                     "DEVK=$<TARGET_FILE:devk-cli>;PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}")
+
 add_subdirectory(device)
 if(DEVK_SANITIZE MATCHES address)
   add_subdirectory(fuzz)

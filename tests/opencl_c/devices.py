@@ -7,8 +7,6 @@ import sys
 import tempfile
 from pathlib import Path
 
-from driver import Driver  # noqa: F401
-
 ROOT = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(ROOT / "tests"))
 from ptxsim import Buffer, Module  # noqa: E402

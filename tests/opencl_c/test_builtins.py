@@ -11,7 +11,9 @@ import struct
 import unittest
 
 from calls import CODES, FAMILIES, INTEGERS
-from devices import DEVICES, Driver, run
+from devices import DEVICES, run
+from driver import Driver
+from opencl_tools import usable
 
 COUNT = 256  # values of each type for each of x, y and z
 ROW = 8 * COUNT  # bytes
@@ -141,4 +143,5 @@ for each_family in FAMILIES:
     setattr(Builtins, f"test_{each_family.__name__}", lambda self, f=each_family: self.check(f))
 
 if __name__ == "__main__":
+    usable(["spirv"])
     unittest.main()
