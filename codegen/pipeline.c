@@ -50,6 +50,8 @@ static const struct pass {
     {"constructors", run_constructors},
     {"prune", prune},
     // Normalize.
+    {"heap", choose_heap},
+    {"plain-operations", use_plain_operations},
     {"spaces", place_variables},
     {"local-parameters", place_local_parameters},
     {"signatures", normalize_signatures},

@@ -9,8 +9,9 @@ extern "C" {
 #endif
 
 // Names in the IR that the bridge produces.
-#define BRIDGE_SHARED_SECTION "devk.shared" // holds the variables marked devk_shared
-#define BRIDGE_THUNK_PREFIX "devk.thunk."   // followed by the kernel's symbol
+#define BRIDGE_SHARED_SECTION "devk.shared"     // holds the variables marked devk_shared
+#define BRIDGE_CONSTANT_SECTION "devk.constant" // starts the names of those for devk_constant
+#define BRIDGE_THUNK_PREFIX "devk.thunk."       // followed by the kernel's symbol
 
 struct bridge_diagnostic {
   devk_diagnostic plain;
@@ -147,6 +148,10 @@ void bridge_each_post_dominator(LLVMValueRef function,
 void bridge_repair_dominance(LLVMValueRef function);
 // Has `handler` called when an allocation of LLVM's or of C++'s fails. It must not return.
 void bridge_on_no_memory(void (*handler)(void *, const char *, bool));
+// What a call of a constrained floating-point intrinsic computes in the default environment.
+LLVMValueRef bridge_build_unconstrained(LLVMBuilderRef builder, LLVMValueRef call);
+// Replaces the call by one without the operand bundles that LLVM gives no meaning.
+void bridge_drop_unknown_bundles(LLVMValueRef call);
 // Replaces invalid UTF-8. The caller frees the result.
 char *bridge_valid_utf8(const char *text);
 

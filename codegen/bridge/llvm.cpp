@@ -6,6 +6,7 @@
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/ReplaceConstant.h>
 #include <llvm/Support/JSON.h>
@@ -167,6 +168,43 @@ void bridge_repair_dominance(LLVMValueRef function) {
 void bridge_on_no_memory(void (*handler)(void *, const char *, bool)) {
   install_bad_alloc_error_handler(handler);
   install_out_of_memory_new_handler();
+}
+
+LLVMValueRef bridge_build_unconstrained(LLVMBuilderRef handle, LLVMValueRef value) {
+  IRBuilder<> &builder = *unwrap(handle);
+  auto *call = unwrap<ConstrainedFPIntrinsic>(value);
+  SmallVector<Value *> operands(call->arg_begin(),
+                                call->arg_begin() + call->getNonMetadataArgCount());
+  if (auto *comparison = dyn_cast<ConstrainedFPCmpIntrinsic>(call))
+    return wrap(builder.CreateFCmp(comparison->getPredicate(), operands[0], operands[1]));
+  auto plain = [&](unsigned opcode) {
+    return Instruction::isCast(opcode)
+               ? builder.CreateCast(Instruction::CastOps(opcode), operands[0], call->getType())
+               : builder.CreateNAryOp(opcode, operands);
+  };
+  switch (call->getIntrinsicID()) {
+#define INSTRUCTION(name, count, rounds, id)                                                       \
+  case Intrinsic::id:                                                                              \
+    return wrap(plain(Instruction::name));
+#define FUNCTION(name, count, rounds, id)                                                          \
+  case Intrinsic::id:                                                                              \
+    return wrap(builder.CreateIntrinsic(call->getType(), Intrinsic::name, operands));
+#include <llvm/IR/ConstrainedOps.def>
+  default:
+    llvm_unreachable("not a constrained intrinsic");
+  }
+}
+
+void bridge_drop_unknown_bundles(LLVMValueRef value) {
+  auto *call = unwrap<CallBase>(value);
+  SmallVector<OperandBundleDef> known;
+  for (unsigned i = 0; i < call->getNumOperandBundles(); i++)
+    if (call->getOperandBundleAt(i).getTagID() <= LLVMContext::OB_LastBundleID)
+      known.emplace_back(call->getOperandBundleAt(i));
+  if (call->getIntrinsicID() || known.size() == call->getNumOperandBundles())
+    return;
+  call->replaceAllUsesWith(CallBase::Create(call, known, call->getIterator()));
+  call->eraseFromParent();
 }
 
 char *bridge_valid_utf8(const char *text) {

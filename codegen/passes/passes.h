@@ -9,6 +9,8 @@ void lower_computed_gotos(struct build *build);
 void separate_entries(struct build *build);
 void run_constructors(struct build *build);
 void prune(struct build *build);
+void choose_heap(struct build *build);
+void use_plain_operations(struct build *build);
 void place_variables(struct build *build);
 void place_local_parameters(struct build *build);
 void normalize_signatures(struct build *build);

@@ -1,4 +1,4 @@
-/* A kernel can print to standard output. The rest is declared for host code in the same file. */
+/* A kernel can print to standard output and to strings. The rest is for host code in the file. */
 #ifndef _DEVK_STDIO_H
 #define _DEVK_STDIO_H
 
@@ -21,6 +21,10 @@ int printf(const char *__restrict, ...);
 int vprintf(const char *__restrict, __builtin_va_list);
 int puts(const char *);
 int putchar(int);
+int sprintf(char *__restrict, const char *__restrict, ...);
+int snprintf(char *__restrict, size_t, const char *__restrict, ...);
+int vsprintf(char *__restrict, const char *__restrict, __builtin_va_list);
+int vsnprintf(char *__restrict, size_t, const char *__restrict, __builtin_va_list);
 
 /* Host only. */
 typedef struct _IO_FILE FILE;
@@ -55,11 +59,7 @@ int fsetpos(FILE *, const fpos_t *);
 int fseek(FILE *, long, int);
 long ftell(FILE *);
 int fprintf(FILE *__restrict, const char *__restrict, ...);
-int sprintf(char *__restrict, const char *__restrict, ...);
-int snprintf(char *__restrict, size_t, const char *__restrict, ...);
 int vfprintf(FILE *__restrict, const char *__restrict, __builtin_va_list);
-int vsprintf(char *__restrict, const char *__restrict, __builtin_va_list);
-int vsnprintf(char *__restrict, size_t, const char *__restrict, __builtin_va_list);
 int scanf(const char *__restrict, ...);
 int fscanf(FILE *__restrict, const char *__restrict, ...);
 int sscanf(const char *__restrict, const char *__restrict, ...);

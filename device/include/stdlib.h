@@ -1,4 +1,4 @@
-/* The heap, integer arithmetic and parsing, sorting and searching. */
+/* The heap, integer arithmetic, parsing, random numbers, sorting and searching. */
 #ifndef _DEVK_STDLIB_H
 #define _DEVK_STDLIB_H
 
@@ -38,20 +38,20 @@ unsigned long strtoul(const char *__restrict, char **__restrict, int);
 unsigned long long strtoull(const char *__restrict, char **__restrict, int);
 void *bsearch(const void *, const void *, size_t, size_t, int (*)(const void *, const void *));
 void qsort(void *, size_t, size_t, int (*)(const void *, const void *));
-
-/* Host only. */
-__attribute__((__noreturn__)) void exit(int), _Exit(int), quick_exit(int);
-int atexit(void (*)(void)), at_quick_exit(void (*)(void));
 void *aligned_alloc(size_t, size_t);
 void *realloc(void *, size_t);
 double atof(const char *);
 float strtof(const char *__restrict, char **__restrict);
 double strtod(const char *__restrict, char **__restrict);
 long double strtold(const char *__restrict, char **__restrict);
-char *getenv(const char *);
-int system(const char *);
 int rand(void);
 void srand(unsigned);
+
+/* Host only. */
+__attribute__((__noreturn__)) void exit(int), _Exit(int), quick_exit(int);
+int atexit(void (*)(void)), at_quick_exit(void (*)(void));
+char *getenv(const char *);
+int system(const char *);
 int mblen(const char *, size_t);
 int mbtowc(wchar_t *__restrict, const char *__restrict, size_t);
 int wctomb(char *, wchar_t);

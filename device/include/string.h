@@ -38,10 +38,14 @@ char *strndup(const char *, size_t);
 #if __DEVK_POSIX
 #include <strings.h>
 char *stpcpy(char *__restrict, const char *__restrict);
+char *stpncpy(char *__restrict, const char *__restrict, size_t);
+char *strsep(char **__restrict, const char *__restrict);
 size_t strnlen(const char *, size_t);
 char *strtok_r(char *__restrict, const char *__restrict, char **__restrict);
 #endif
 #ifdef _GNU_SOURCE
+char *strchrnul(const char *, int);
+void *memmem(const void *, size_t, const void *, size_t);
 void *mempcpy(void *__restrict, const void *__restrict, size_t);
 void *memrchr(const void *, int, size_t);
 #endif

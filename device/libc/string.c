@@ -29,9 +29,14 @@ char *strcpy(char *restrict to, const char *restrict from) {
   return to;
 }
 
-char *strncpy(char *restrict to, const char *restrict from, size_t size) {
+char *stpncpy(char *restrict to, const char *restrict from, size_t size) {
   size_t length = strnlen(from, size);
   bzero(mempcpy(to, from, length), size - length);
+  return to + length;
+}
+
+char *strncpy(char *restrict to, const char *restrict from, size_t size) {
+  stpncpy(to, from, size);
   return to;
 }
 
@@ -78,11 +83,15 @@ size_t strxfrm(char *restrict to, const char *restrict from, size_t size) {
   return length;
 }
 
-char *strchr(const char *text, int c) {
-  for (; *text != (char)c; text++)
-    if (!*text)
-      return NULL;
+char *strchrnul(const char *text, int c) {
+  while (*text && *text != (char)c)
+    text++;
   return (char *)text;
+}
+
+char *strchr(const char *text, int c) {
+  char *found = strchrnul(text, c);
+  return *found == (char)c ? found : NULL;
 }
 
 char *strrchr(const char *text, int c) { return memrchr(text, c, strlen(text) + 1); }
@@ -117,4 +126,18 @@ char *strtok_r(char *restrict text, const char *restrict separators, char **rest
   if (**rest)
     *(*rest)++ = '\0';
   return *token ? token : NULL;
+}
+
+char *strsep(char **restrict rest, const char *restrict separators) {
+  char *token = *rest;
+  if (token && (*rest = strpbrk(token, separators)))
+    *(*rest)++ = '\0';
+  return token;
+}
+
+void *memmem(const void *bytes, size_t size, const void *wanted, size_t length) {
+  for (const char *at = bytes; size >= length; at++, size--)
+    if (memcmp(at, wanted, length) == 0)
+      return (void *)at;
+  return NULL;
 }

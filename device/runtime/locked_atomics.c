@@ -43,3 +43,9 @@ bool __devk_locked_compare_exchange(size_t size, void *object, void *expected, c
   __devk_unlock();
   return same;
 }
+
+/* A null object has its type's usual alignment. */
+bool is_lock_free(size_t size, const void *object) __asm__("__atomic_is_lock_free");
+bool is_lock_free(size_t size, const void *object) {
+  return size <= sizeof(long) && __builtin_popcountg(size) == 1 && (size_t)object % size == 0;
+}

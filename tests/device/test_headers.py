@@ -87,7 +87,7 @@ class Headers(unittest.TestCase):
         self.assertEqual(run(kernel(body, "time.h", "devk/cuda.h"))[0], 1)
 
     def test_host_functions_are_refused_where_reached(self):
-        for call in ('fopen("f", "r")', "rand()", "time(0)", "realloc(p, 8)", 'getenv("A")'):
+        for call in ('fopen("f", "r")', "time(0)", "system(0)", 'getenv("A")'):
             with self.subTest(call):
                 done = devk(kernel(f"*p = !{call};", "stdio.h", "stdlib.h", "time.h"))
                 self.assertEqual(done.returncode, 1)
@@ -131,7 +131,7 @@ class UnnamedParts(unittest.TestCase):
         """One name of each shape, since the choice goes by a name's first and last letters."""
         names = re.findall(
             r"^#define ((?!__DEVK)\w+)",
-            "".join(path.read_text() for path in (ROOT / "device/include").rglob("cuda_*.h")),
+            "".join(path.read_text() for path in (ROOT / "device/include/devk").rglob("cuda_*.h")),
             re.MULTILINE,
         )
         shapes = {(name[:2], re.sub(r"\D", "", name[-1])): name for name in names}
