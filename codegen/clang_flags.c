@@ -123,7 +123,7 @@ string_list source_flags(struct build *build, const char *language) {
   else
     add(build, &flags, "-std=gnu23 -fgnuc-version=4.2.1 -D__DEVK_DECLARES_ON_USE");
   if (equals(language, "cu"))
-    add(build, &flags, "-include devk/cuda.h");
+    add(build, &flags, "-D__CUDACC__=1 -include devk/cuda.h");
   if (build->settings->fast_math)
     add(build, &flags,
         "-ffast-math -ffinite-math-only -menable-no-infs -menable-no-nans -fapprox-func "

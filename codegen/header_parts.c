@@ -46,7 +46,9 @@ static bool names_math_extra(struct word word) {
   return false;
 }
 
-static bool names_min_max(struct word word) { return ends(word, "min") || ends(word, "max"); }
+static bool names_min_max(struct word word) {
+  return ends(word, "min") || ends(word, "max") || is(word, "abs");
+}
 static bool names_atomic(struct word word) { return begins(word, "atomic"); }
 
 // Qualifiers such as __shared__ and the plain barrier are always there.

@@ -93,6 +93,9 @@ struct Consumer : ASTConsumer {
 
   bool HandleTopLevelDecl(DeclGroupRef group) override {
     declarations.append(group.begin(), group.end());
+    for (Decl *declaration : group)
+      if (auto *function = dyn_cast<FunctionDecl>(declaration))
+        withdrawFallback(*function);
     return true;
   }
   void CompleteTentativeDefinition(VarDecl *variable) override { tentative.push_back(variable); }
@@ -117,6 +120,23 @@ struct Consumer : ASTConsumer {
       generator->CompleteTentativeDefinition(variable);
     generator->HandleTranslationUnit(ast);
     result = llvm::wrap(generator->ReleaseModule().release());
+  }
+
+  // A header's overload with an enable_if clashes with none of the program's, and gives way to one
+  // that has the same parameters.
+  void withdrawFallback(FunctionDecl &own) {
+    IdentifierResolver &names = clang.getSema().IdResolver;
+    for (NamedDecl *named : llvm::to_vector(names.decls(own.getDeclName()))) {
+      auto *other = dyn_cast<FunctionDecl>(named);
+      if (other && !own.hasAttr<EnableIfAttr>() && other->hasAttr<EnableIfAttr>() &&
+          clang.getSourceManager().isInSystemHeader(other->getLocation()) &&
+          llvm::equal(own.parameters(), other->parameters(), [](ParmVarDecl *a, ParmVarDecl *b) {
+            return ASTContext::hasSameUnqualifiedType(a->getType(), b->getType());
+          })) {
+        clang.getSema().TUScope->RemoveDecl(other);
+        names.RemoveDecl(other);
+      }
+    }
   }
 
   void resolveMarks() {

@@ -57,6 +57,30 @@ struct SharedAttribute : ParsedAttrInfo {
   }
 };
 
+// Clang does not let const and other variables share a section.
+struct ConstantAttribute : ParsedAttrInfo {
+  ConstantAttribute() {
+    static constexpr Spelling all[] = {{ParsedAttr::AS_GNU, "devk_constant"}};
+    Spellings = all;
+  }
+  AttrHandling handleDeclAttribute(Sema &sema, Decl *target,
+                                   const ParsedAttr &parsed) const override {
+    auto *variable = dyn_cast<VarDecl>(target);
+    if (!variable || variable->hasLocalStorage()) {
+      sema.Diag(parsed.getLoc(), sema.getDiagnostics().getCustomDiagID(
+                                     DiagnosticsEngine::Error,
+                                     "only a global or static variable can be in constant memory"));
+      return AttributeNotApplied;
+    }
+    bool isConst = variable->getType().isConstant(sema.Context);
+    variable->addAttr(SectionAttr::CreateImplicit(
+        sema.Context, isConst ? BRIDGE_CONSTANT_SECTION ".const" : BRIDGE_CONSTANT_SECTION,
+        parsed.getLoc()));
+    return AttributeApplied;
+  }
+};
+
+const ParsedAttrInfoRegistry::Add<ConstantAttribute> constantAttribute("devk_constant", "");
 const ParsedAttrInfoRegistry::Add<KernelAttribute> kernelAttribute("devk_kernel", "");
 const ParsedAttrInfoRegistry::Add<SharedAttribute> sharedAttribute("devk_shared", "");
 

@@ -4,13 +4,15 @@
 #include "codegen/passes/passes.h"
 #include "codegen/refuse.h"
 
-static const char constant_section[] = "devk.constant";
+static bool asks_for_constant(LLVMValueRef variable) {
+  return LLVMGetSection(variable) && starts_with(LLVMGetSection(variable), BRIDGE_CONSTANT_SECTION);
+}
 
 static unsigned wanted_space(const struct target *target, LLVMValueRef variable) {
   const char *section = LLVMGetSection(variable);
   if (equals(section, BRIDGE_SHARED_SECTION))
     return target->spaces.shared;
-  if (equals(section, constant_section))
+  if (asks_for_constant(variable))
     return target->spaces.constant;
   unsigned space = ir_space(variable);
   return space == 0 || space == target->spaces.generic ? target->spaces.global : space;
@@ -73,7 +75,7 @@ void place_variables(struct build *build) {
       continue;
     if (wanted_space(build->target, variable) == build->target->spaces.shared)
       clear_shared(&refusals, variable);
-    if (!equals(LLVMGetSection(variable), constant_section))
+    if (!asks_for_constant(variable))
       continue;
     refuse_writes(&refusals, variable);
     if (!LLVMIsGlobalConstant(variable))

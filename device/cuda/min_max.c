@@ -7,6 +7,6 @@
       double: __builtin_f##which(a, b),                                                            \
       default: __builtin_elementwise_##which((R)(a), (R)(b)))
 #define DEFINE_MIN_MAX(R, A, B)                                                                    \
-  [[clang::overloadable]] R min(A a, B b) { return PICK(min, R, a, b); }                           \
-  [[clang::overloadable]] R max(A a, B b) { return PICK(max, R, a, b); }
+  R min(A a, B b) __DEVK_FALLBACK { return PICK(min, R, a, b); }                                   \
+  R max(A a, B b) __DEVK_FALLBACK { return PICK(max, R, a, b); }
 __DEVK_MIN_MAX_TYPES(DEFINE_MIN_MAX)

@@ -10,10 +10,12 @@
 #endif
 #define __device__
 #define __host__
-#define __constant__ __attribute__((section("devk.constant")))
+#define __grid_constant__
 #if __has_attribute(devk_shared)
 #define __shared__ __attribute__((devk_shared))
+#define __constant__ __attribute__((devk_constant))
 #else
+#define __constant__
 #define __shared__
 #endif
 #define __forceinline__ __inline__ __attribute__((__always_inline__))

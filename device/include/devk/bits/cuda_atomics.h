@@ -46,8 +46,31 @@
 #define atomicExch_system(p, v) __DEVK_EXCHANGE(SYSTEM, p, v)
 #endif
 
-#define atomicAdd(p, v) __DEVK_ADD(DEVICE, p, v)
-#define atomicAdd_block(p, v) __DEVK_ADD(WRKGRP, p, v)
+/* Every branch of a _Generic must compile, so each gets stand-ins for the types that it is not for.
+ */
+typedef _Float16 __devk_halves __attribute__((__ext_vector_type__(2)));
+typedef __bf16 __devk_bfloats __attribute__((__ext_vector_type__(2)));
+#define __DEVK_IF_PAIR(pair, scalar)                                                               \
+  _Generic(__sum.__value, __devk_halves: pair, __devk_bfloats: pair, default: scalar)
+#define __DEVK_ANY_ADD(scope, p, v)                                                                \
+  __extension__({                                                                                  \
+    extern unsigned __devk_atomic_add_half2(unsigned *, unsigned),                                 \
+        __devk_atomic_add_bfloat162(unsigned *, unsigned);                                         \
+    __auto_type __target = (p);                                                                    \
+    union {                                                                                        \
+      __typeof_unqual__(*__target) __value;                                                        \
+      unsigned __bits;                                                                             \
+    } __sum = {.__value = (v)};                                                                    \
+    __DEVK_IF_PAIR((__sum.__bits = _Generic(__sum.__value,                                         \
+                        __devk_halves: __devk_atomic_add_half2,                                    \
+                        default: __devk_atomic_add_bfloat162)((unsigned *)__target, __sum.__bits), \
+                    __sum.__value),                                                                \
+                   __DEVK_ADD(scope, __DEVK_IF_PAIR(&__sum.__bits, __target),                      \
+                              __DEVK_IF_PAIR(0, __sum.__value)));                                  \
+  })
+
+#define atomicAdd(p, v) __DEVK_ANY_ADD(DEVICE, p, v)
+#define atomicAdd_block(p, v) __DEVK_ANY_ADD(WRKGRP, p, v)
 #define atomicSub(p, v) __DEVK_ATOMIC(sub, DEVICE, p, v)
 #define atomicMin(p, v) __DEVK_ATOMIC(min, DEVICE, p, v)
 #define atomicMax(p, v) __DEVK_ATOMIC(max, DEVICE, p, v)

@@ -26,8 +26,8 @@
 #define __DEVK_HIGH(T, Wide, a, b) ((T)((Wide)(T)(a) * (T)(b) >> 8 * sizeof(T)))
 #define __mulhi(a, b) __DEVK_HIGH(int, long, a, b)
 #define __umulhi(a, b) __DEVK_HIGH(unsigned, unsigned long, a, b)
-#define __mul64hi(a, b) __DEVK_HIGH(long long, __int128_t, a, b)
-#define __umul64hi(a, b) __DEVK_HIGH(unsigned long long, __uint128_t, a, b)
+#define __mul64hi(a, b) __DEVK_HIGH(long long, _BitInt(128), a, b)
+#define __umul64hi(a, b) __DEVK_HIGH(unsigned long long, unsigned _BitInt(128), a, b)
 #define __mul24(a, b)                                                                              \
   ((int)((unsigned)((int)((unsigned)(a) << 8) >> 8) * (unsigned)((int)((unsigned)(b) << 8) >> 8)))
 #define __umul24(a, b) (((unsigned)(a) & 0xffffff) * ((unsigned)(b) & 0xffffff))
@@ -130,6 +130,15 @@
 #define __ldcs __ldg
 #define __stwb(p, v) ((void)(*(p) = (v)))
 #define __stcs __stwb
+#define __ldlu __ldg
+/* These go past the cache that is not coherent. */
+#define __ldcg(p) ((void)0, *(volatile __typeof__(*(p)) *)(p))
+#define __ldcv __ldcg
+#define __stcg(p, v) ((void)(*(volatile __typeof__(*(p)) *)(p) = (v)))
+#define __stwt __stcg
+
+#define __isShared(p) __DEVK_CALL(unsigned, __devk_in_shared, (const void *), p)
+#define __isLocal(p) __DEVK_CALL(unsigned, __devk_in_stack, (const void *), p)
 
 #ifdef __NVPTX__ /* Only this target has instructions with a rounding direction. */
 #define __fadd_rz __nvvm_add_rz_f

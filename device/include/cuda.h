@@ -1,0 +1,2 @@
+/* CUDA sources include this by habit. */
+#include <devk/cuda.h>
