@@ -88,6 +88,16 @@ static Expr *argumentFrom(ASTContext &ast, ParmVarDecl *param, QualType type) {
   return convert(ast, object, type, CK_LValueToRValue);
 }
 
+// An old-style definition is called with promoted arguments.
+static Expr *promoted(ASTContext &ast, Expr *value, const ParmVarDecl &param) {
+  QualType type = value->getType();
+  if (!param.isKNRPromoted())
+    return value;
+  return type->isRealFloatingType()
+             ? convert(ast, value, ast.DoubleTy, CK_FloatingCast)
+             : convert(ast, value, ast.getPromotedIntegerType(type), CK_IntegralCast);
+}
+
 static FunctionDecl *buildThunk(ASTContext &ast, FunctionDecl &kernel, ArrayRef<QualType> types) {
   SmallVector<QualType> carried;
   for (QualType type : types)
@@ -103,7 +113,8 @@ static FunctionDecl *buildThunk(ASTContext &ast, FunctionDecl &kernel, ArrayRef<
                                          kernel.getParamDecl(i)->getIdentifier(), type, nullptr,
                                          SC_None, nullptr));
     params.back()->setScopeInfo(0, i);
-    arguments.push_back(argumentFrom(ast, params.back(), types[i]));
+    arguments.push_back(
+        promoted(ast, argumentFrom(ast, params.back(), types[i]), *kernel.getParamDecl(i)));
   }
   thunk->setParams(params);
   Expr *callee = convert(ast, refer(ast, &kernel, VK_PRValue), ast.getPointerType(kernel.getType()),
@@ -119,6 +130,7 @@ void devk::emitThunk(CodeGenerator &generator, FunctionDecl &kernel, bool record
   for (const ParmVarDecl *param : kernel.parameters())
     types.push_back(param->getType().getCanonicalType().getUnqualifiedType());
   if (kernel.getReturnType()->isVoidType() && !kernel.isVariadic() &&
+      llvm::none_of(kernel.parameters(), std::mem_fn(&ParmVarDecl::isKNRPromoted)) &&
       llvm::all_of(types, [&](QualType type) {
         return isPlainScalar(ast, type) || (recordsInMemory && type->isRecordType());
       }))

@@ -3,7 +3,7 @@
 
 static bool is_hint(LLVMValueRef callee) {
   static const char *const prefixes[] = {"llvm.prefetch", "llvm.var.annotation", "llvm.pcmarker",
-                                         "llvm.clear_cache"};
+                                         "llvm.clear_cache", "llvm.fake.use"};
   for (size_t i = 0; i < COUNT(prefixes); i++)
     if (starts_with(ir_name(callee), prefixes[i]))
       return true;
@@ -16,12 +16,15 @@ static bool is_transparent(LLVMValueRef callee) {
          starts_with(ir_name(callee), "llvm.annotation");
 }
 
+static bool is_assembly(LLVMValueRef instruction) {
+  return LLVMIsACallInst(instruction) && LLVMIsAInlineAsm(LLVMGetCalledValue(instruction));
+}
+
 // An empty statement only holds the optimizer back: it has no result, or passes one value through.
 static void drop_empty_assembly(LLVMValueRef call) {
-  LLVMValueRef code = LLVMIsACallInst(call) ? LLVMGetCalledValue(call) : NULL;
   size_t length = 1;
-  if (code && LLVMIsAInlineAsm(code))
-    LLVMGetInlineAsmAsmString(code, &length);
+  if (is_assembly(call))
+    LLVMGetInlineAsmAsmString(LLVMGetCalledValue(call), &length);
   if (length)
     return;
   if (!LLVMGetFirstUse(call))
@@ -31,7 +34,17 @@ static void drop_empty_assembly(LLVMValueRef call) {
     ir_replace(call, LLVMGetOperand(call, 0));
 }
 
+// Only other assembly can use what file-scope assembly defines; without any, it is the host's.
+static void drop_file_assembly(struct build *build) {
+  size_t length;
+  LLVMGetModuleInlineAsm(build->module, &length);
+  if (length &&
+      !(build->target->can.inline_assembly && ir_instructions_where(build, is_assembly).count))
+    LLVMSetModuleInlineAsm2(build->module, "", 0);
+}
+
 void drop_hints(struct build *build) {
+  drop_file_assembly(build);
   EACH_FUNCTION(function, build->module) {
     EACH_OF(instruction, build->target->can.inline_assembly ? NULL : ir_first_instruction(function),
             ir_next_instruction) {

@@ -89,6 +89,44 @@ static void copy_compared_parameters(struct build *build, LLVMValueRef kernel) {
   }
 }
 
+// ptxas gives no address for a function of the driver's, so a function that calls it stands in.
+// (driver_function_address.c)
+static void wrap_if_address_taken(struct build *build, LLVMValueRef function) {
+  value_list calls = ir_calls_of(build, ir_name(function));
+  size_t uses = 0;
+  for (LLVMUseRef use = LLVMGetFirstUse(function); use; use = LLVMGetNextUse(use))
+    uses++;
+  if (uses == calls.count)
+    return;
+  LLVMTypeRef type = LLVMGlobalGetValueType(function);
+  LLVMValueRef wrapper = LLVMAddFunction(
+      build->module, arena_format(build->arena, "__devk_call_%s", ir_name(function)), type);
+  LLVMSetLinkage(wrapper, LLVMInternalLinkage);
+  LLVMSetFunctionCallConv(wrapper, LLVMGetFunctionCallConv(function));
+  LLVMReplaceAllUsesWith(function, wrapper);
+  LLVMValueRef *params = NEW(build->arena, LLVMValueRef, LLVMCountParams(wrapper));
+  LLVMGetParams(wrapper, params);
+  ir_at_end(build, LLVMAppendBasicBlockInContext(build->context, wrapper, ""));
+  LLVMValueRef result = ir_call(build, function, params, LLVMCountParams(wrapper));
+  LLVMBuildRet(build->builder,
+               LLVMGetTypeKind(LLVMTypeOf(result)) == LLVMVoidTypeKind ? NULL : result);
+}
+
+// The stack slot that the back end would use is misaligned. (vector_compress.ll)
+static void compress_by_lanes(struct build *build, LLVMValueRef call) {
+  LLVMBuilderRef builder = ir_before(build, call);
+  LLVMValueRef result = LLVMGetOperand(call, 2), count = ir_integer(build, 32, 0);
+  for (unsigned i = 0; i < LLVMGetVectorSize(LLVMTypeOf(call)); i++) {
+    LLVMValueRef lane = ir_integer(build, 32, i);
+    LLVMValueRef value = LLVMBuildExtractElement(builder, LLVMGetOperand(call, 0), lane, "");
+    LLVMValueRef taken = LLVMBuildExtractElement(builder, LLVMGetOperand(call, 1), lane, "");
+    result = LLVMBuildSelect(builder, taken,
+                             LLVMBuildInsertElement(builder, result, value, count, ""), result, "");
+    count = LLVMBuildAdd(builder, count, LLVMBuildZExt(builder, taken, LLVMTypeOf(count), ""), "");
+  }
+  ir_replace(call, result);
+}
+
 static void rewrite(struct build *build, LLVMValueRef instruction) {
   switch (LLVMGetInstructionOpcode(instruction)) {
   case LLVMStore:
@@ -97,6 +135,10 @@ static void rewrite(struct build *build, LLVMValueRef instruction) {
   case LLVMFPToSI:
   case LLVMFPToUI:
     convert_through_word(build, instruction);
+    break;
+  case LLVMCall:
+    if (ir_calls(instruction, "llvm.experimental.vector.compress.v"))
+      compress_by_lanes(build, instruction);
     break;
   case LLVMLoad:
     keep_load_coherent(instruction);
@@ -114,6 +156,8 @@ static void rewrite(struct build *build, LLVMValueRef instruction) {
 
 void avoid_backend_bugs(struct build *build) {
   EACH_FUNCTION(function, build->module) {
+    if (LLVMIsDeclaration(function) && has_word(build->target->driver_symbols, ir_name(function)))
+      wrap_if_address_taken(build, function);
     if (ir_entry(build, function))
       copy_compared_parameters(build, function);
     EACH_INSTRUCTION(instruction, function) {
