@@ -104,6 +104,9 @@ const char *blank_linkage_blocks(struct arena *arena, const char *text, size_t s
 bool retarget(struct build *build, LLVMModuleRef module, const char *file,
               const struct map *places);
 
+// foreign_ir.c: the last step of that, once the module has the target's layout.
+void adopt_foreign_ir(struct build *build, LLVMModuleRef module);
+
 // shared_object.c: `flags` are more of ld.lld's, separated by spaces.
 void link_shared_object(struct build *build, struct text object, const char *flags,
                         struct text *out);

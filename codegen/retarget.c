@@ -111,19 +111,6 @@ static const char *find_mismatch(struct comparison *with, LLVMModuleRef module,
   return NULL;
 }
 
-// No device unwinds, so an invoke is a call.
-static void drop_unwinding(struct build *build, LLVMModuleRef module) {
-  bool lowered = false;
-  EACH_FUNCTION(function, module) {
-    if (!LLVMHasPersonalityFn(function))
-      continue;
-    if (!lowered)
-      machine_run_passes(build, module, "function(lower-invoke,unreachableblockelim)");
-    lowered = true;
-    LLVMSetPersonalityFn(function, NULL);
-  }
-}
-
 bool retarget(struct build *build, LLVMModuleRef module, const char *file,
               const struct map *places) {
   const char *triple = LLVMGetTarget(module);
@@ -142,6 +129,6 @@ bool retarget(struct build *build, LLVMModuleRef module, const char *file,
   }
   LLVMSetTarget(module, build->target->triple);
   LLVMSetModuleDataLayout(module, build->layout);
-  drop_unwinding(build, module);
+  adopt_foreign_ir(build, module);
   return true;
 }

@@ -70,9 +70,21 @@ static void reset_global(struct build *build, LLVMValueRef global) {
 }
 
 static void reset_function(struct build *build, LLVMValueRef function) {
-  static const char *const keys[] = {"target-cpu", "target-features", "tune-cpu", "probe-stack",
-                                     "frame-pointer"};
-  static const char *const flags[] = {"ssp", "sspreq", "sspstrong", "uwtable"};
+  static const char *const keys[] = {"target-cpu",
+                                     "target-features",
+                                     "tune-cpu",
+                                     "probe-stack",
+                                     "frame-pointer",
+                                     "split-stack",
+                                     "fentry-call",
+                                     "function-instrument",
+                                     "patchable-function",
+                                     "patchable-function-entry",
+                                     "patchable-function-prefix",
+                                     "instrument-function-entry-inlined",
+                                     "instrument-function-exit-inlined"};
+  static const char *const flags[] = {"ssp",     "sspreq",    "sspstrong",
+                                      "uwtable", "safestack", "shadowcallstack"};
   reset_global(build, function);
   LLVMSetSection(function, "");
   if (ir_is_intrinsic(function))

@@ -43,6 +43,8 @@ static LLVMModuleRef read_piece(struct build *build, const char *symbol) {
   if (fast)
     return renamed(build, fast, fast_name, symbol);
   LLVMModuleRef own = read_own_piece(build, name);
+  if (!own && name != symbol && !build->libdevice.size)
+    return read_own_piece(build, symbol);
   const char *their_name = arena_format(build->arena, "%s%s", prefix, name);
   bool may_be_theirs = build->libdevice.size && (own || name != symbol);
   LLVMModuleRef theirs = may_be_theirs ? libdevice_piece(build, their_name) : NULL;

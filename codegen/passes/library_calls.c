@@ -63,9 +63,10 @@ static LLVMValueRef call_splitting(struct build *build, const char *name, LLVMVa
 static LLVMValueRef compute(struct build *build, const char *name, LLVMValueRef *arguments,
                             unsigned count) {
   LLVMTypeRef real = LLVMTypeOf(arguments[0]), i32 = LLVMInt32TypeInContext(build->context);
-  if (equals(name, "sincos")) {
-    LLVMValueRef sine = call_math(build, "sin", real, arguments, 1);
-    return pair(build, sine, call_math(build, "cos", real, arguments, 1));
+  if (starts_with(name, "sincos")) {
+    bool in_half_turns = ends_with(name, "pi");
+    LLVMValueRef sine = call_math(build, in_half_turns ? "sinpi" : "sin", real, arguments, 1);
+    return pair(build, sine, call_math(build, in_half_turns ? "cospi" : "cos", real, arguments, 1));
   }
   if (has_word("frexp modf", name))
     return call_splitting(build, name, arguments[0], equals(name, "frexp") ? i32 : real);
@@ -169,7 +170,8 @@ const char *lacking_intrinsic(struct build *build, LLVMValueRef function) {
     return NULL;
   const char *start = ir_name(function) + strlen("llvm.");
   const char *name = arena_copy(build->arena, start, strcspn(start, "."));
-  bool is_math = has_word(math_intrinsics, name) || has_word("frexp modf powi sincos", name);
+  bool is_math =
+      has_word(math_intrinsics, name) || has_word("frexp modf powi sincos sincospi", name);
   if (!is_math || has_word(build->target->native_math, name))
     return NULL;
   return is_real(LLVMTypeOf(LLVMGetParam(function, 0))) ? name : NULL;

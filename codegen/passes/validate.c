@@ -7,7 +7,7 @@
 
 // Target-independent intrinsics that no device has.
 static const char foreign_intrinsics[] =
-    "addressofreturnaddress coro eh frameaddress gcread gcroot gcwrite get init instrprof "
+    "addressofreturnaddress coro eh frameaddress gcread gcroot gcwrite get init instrprof matrix "
     "localescape localrecover read_register read_volatile_register reset returnaddress set "
     "sponentry "
     "stackguard stackprotector thread write_register";
