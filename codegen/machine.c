@@ -1,4 +1,5 @@
 // LLVM's process-wide options, and target machines that stay warm between jobs.
+#include "codegen/bridge/bridge.h"
 #include "codegen/build.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -7,8 +8,6 @@
 
 static const char *const llvm_options[] = {
     "devk",
-    // Straight-line strength reduction is quadratic, and ptxas finds the same savings.
-    "-opt-disable=slsr,nary-reassociate",
     "-expand-variadics-override=lowering",
     // The upgrade ends the process on invalid IR; the loader verifies input itself.
     "-disable-auto-upgrade-debug-info",
@@ -84,6 +83,8 @@ void machine_emit(struct build *build, LLVMCodeGenFileType type, struct text *ou
   build->emitting = true;
   if (build->attempt.locating)
     LLVMStripModuleDebugInfo(build->module);
+  if (build->target->skipped_passes)
+    bridge_skip_passes(build->context, build->target->skipped_passes);
   // `devk report` reads the comments.
   LLVMSetTargetMachineAsmVerbosity(build->machine, build->settings->is_slice &&
                                                        equals(build->settings->emit, "asm"));

@@ -55,6 +55,7 @@ struct target {
   const char *stack_test;         // a function that tells whether a pointer is to the stack
   const char *reserved_names;
   const char *early_passes;     // LLVM passes of its own, run before optimization
+  const char *skipped_passes;   // of its back end, which cost more time than they are worth
   const unsigned *isa_versions; // ascending, ends with 0; null if there is no choice
 
   void (*initialize)(void);

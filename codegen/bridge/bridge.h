@@ -146,6 +146,9 @@ void bridge_each_post_dominator(LLVMValueRef function,
                                 void *user);
 // Sends each value that no longer dominates all its uses through a stack slot.
 void bridge_repair_dominance(LLVMValueRef function);
+// Leaves optional passes out of all that runs in the context from now on, on this thread. `names`
+// are separated by spaces.
+void bridge_skip_passes(LLVMContextRef context, const char *names);
 // Has `handler` called when an allocation of LLVM's or of C++'s fails. It must not return.
 void bridge_on_no_memory(void (*handler)(void *, const char *, bool));
 // What a call of a constrained floating-point intrinsic computes in the default environment.

@@ -8,6 +8,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/OptBisect.h>
 #include <llvm/IR/ReplaceConstant.h>
 #include <llvm/Support/JSON.h>
 #include <llvm/Support/SourceMgr.h>
@@ -163,6 +164,18 @@ void bridge_repair_dominance(LLVMValueRef function) {
       stranded.push_back(&value);
   for (Instruction *value : stranded)
     DemoteRegToStack(*value);
+}
+
+void bridge_skip_passes(LLVMContextRef context, const char *names) {
+  static thread_local struct : OptPassGate {
+    bool shouldRunPass(StringRef name, StringRef) const override {
+      return !is_contained(skipped, name);
+    }
+    bool isEnabled() const override { return true; }
+    SmallVector<StringRef> skipped;
+  } gate;
+  gate.skipped = to_vector(split(names, ' '));
+  unwrap(context)->setOptPassGate(gate);
 }
 
 void bridge_on_no_memory(void (*handler)(void *, const char *, bool)) {

@@ -13,7 +13,7 @@ static const char simplification[] = "function(lower-expect,simplifycfg,sroa,ear
 #define ROLLED                                                                                     \
   "infer-address-spaces,jump-threading,correlated-propagation,tailcallelim,reassociate,"           \
   "loop-mssa(licm<no-allowspeculation>,loop-rotate,licm,simple-loop-unswitch),gvn,"                \
-  "simplifycfg," COMBINE ",memcpyopt,dse"
+  "simplifycfg,memcpyopt,dse"
 
 // Loops of known length go first, so that the arrays which they index become registers.
 #define UNROLLED                                                                                   \

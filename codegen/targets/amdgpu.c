@@ -99,6 +99,8 @@ const struct target amdgpu_target = {
     .native_math = "sqrt fma floor ceil trunc rint nearbyint round roundeven",
     .driver_symbols = "",
     .reserved_names = "_DYNAMIC _GLOBAL_OFFSET_TABLE_",
+    // These are quadratic in the length of unrolled code.
+    .skipped_passes = "slsr nary-reassociate",
     .initialize = initialize,
     .arch_features = arch_features,
     .describe_entry = describe_entry,

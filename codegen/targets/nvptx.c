@@ -122,6 +122,10 @@ const struct target nvptx_target = {
     .stack_test = "llvm.nvvm.isspacep.local",
     .reserved_names = "_ A7 WARP_SZ function_name inlined_at",
     .early_passes = "nvvm-reflect,function(nvvm-intr-range)",
+    // ptxas does this work again, and needs fewer registers if it is left to do it alone.
+    .skipped_passes =
+        "slsr nary-reassociate early-cse speculative-execution canon-freeze consthoist "
+        "machine-cse peephole-opt early-tailduplication machine-scheduler block-placement",
     .isa_versions = ptx_versions,
     .initialize = initialize,
     .clang_arch_flags = clang_arch_flags,

@@ -132,7 +132,7 @@ const struct target spirv_target = {
     .native_math = "sqrt fma floor ceil trunc rint nearbyint round roundeven",
     .driver_symbols = NATIVE_PRINTF
     " " STACK_TEST " __devk_sub_group_id __devk_sub_group_lane __devk_sub_group_size "
-                   "__devk_sub_group_shuffle __devk_sub_group_barrier",
+    "__devk_sub_group_shuffle __devk_sub_group_barrier",
     .stack_test = STACK_TEST,
     .reserved_names = "",
     .initialize = initialize,
