@@ -22,12 +22,12 @@ HOST_FLAGS = ["-Wno-everything", "-Werror=address-of-packed-member", "-std=gnu23
 
 
 def csmith(seed, scratch):
-    command = (
-        f"csmith --seed {seed} --no-argc --max-funcs 4 --max-array-dim 2 --max-array-len-per-dim 5"
-    )
-    return subprocess.run(
-        command.split(), cwd=scratch, check=True, capture_output=True, text=True
-    ).stdout
+    """One program in ten is large; more would make a long run take all day."""
+    size = "--max-funcs 3 --max-block-depth 3" if seed % 10 else "--max-funcs 4"
+    command = f"csmith --seed {seed} --no-argc {size} --max-array-dim 2 --max-array-len-per-dim 5"
+    source = subprocess.check_output(command.split(), cwd=scratch, text=True)
+    # Clang finds pointers to packed members only if the attribute packs them.
+    return source.replace("#pragma pack(1)\nstruct", "struct [[gnu::packed]]")
 
 
 def host_checksum(source, scratch):
