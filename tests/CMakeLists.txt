@@ -70,7 +70,7 @@ if(DEVK_SANITIZE MATCHES address)
 endif()
 
 # The rest applies to tests in any folder.
-set(threaded "^(unit\\.(library|cache)|cli\\.(parts|toolkit))$")
+set(threaded "^(unit\\.(library|cache|runtime)|cli\\.(parts|toolkit))$")
 # These install devk or build it anew, or spend their time in an interpreter and not in devk.
 set(unsanitized "^cli\\.(install|packages)$|^cases\\.nvptx\\.O0$|^device\\.(constants|math|samples$)")
 foreach(folder . device)

@@ -22,10 +22,8 @@ bool check_begin_launch(struct worker *worker) {
     return false;
   size_t shared_size = launch->module->dynamic_shared_offset + launch->dynamic_shared_bytes;
   checker->sites = calloc(launch->module->site_count + 1, sizeof *checker->sites);
-  checker->heard_from = calloc(CPU_MAX_THREADS, sizeof *checker->heard_from);
   checker->log = malloc(LOG_SIZE * sizeof *checker->log);
-  return checker->log && checker->sites && checker->heard_from &&
-         allocate_shadow(&checker->words, shared_size / 4 + 1) &&
+  return checker->log && checker->sites && allocate_shadow(&checker->words, shared_size / 4 + 1) &&
          allocate_shadow(&checker->bytes, shared_size + 4);
 }
 

@@ -62,7 +62,7 @@ struct checker {
   // Time moves on at each block, barrier and __syncwarp.
   uint32_t now, block_began, barrier_opened;
   uint32_t warp_met[WARPS];         // when all its lanes last met
-  uint32_t (*heard_from)[CPU_WARP]; // for a thread: each lane's time that it has seen
+  uint32_t (*heard_from)[CPU_WARP]; // for a thread: each lane's time that it has seen; or null
   struct shadow words, bytes;       // a word that is used in parts moves to `bytes`
   // Reads cannot race until something writes, and between two barriers often nothing does. Until
   // then they are only logged. `next_entry` is null once the log has been replayed.
@@ -90,4 +90,4 @@ void check_shared(struct worker *worker, struct site_state *state, struct shared
 // Orders all that the block's threads have done before what they do next.
 void order_threads(struct checker *checker);
 // Orders what these lanes of the warp have done before what they do next.
-void order_lanes(struct checker *checker, unsigned warp, uint32_t lanes);
+void order_lanes(struct worker *worker, unsigned warp, uint32_t lanes);

@@ -2,6 +2,7 @@
 // by different threads, one writes, not both are atomic, and no barrier or __syncwarp lies between.
 #include "runtime/cpu/check.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { WORD = 4, ROW = 8 };
@@ -20,7 +21,7 @@ static bool conflicts(const struct checker *checker, record earlier, record late
     return false;
   if (first / CPU_WARP == second / CPU_WARP &&
       (earlier < at_time(checker->warp_met[first / CPU_WARP]) ||
-       earlier < at_time(checker->heard_from[second][first % CPU_WARP])))
+       (checker->heard_from && earlier < at_time(checker->heard_from[second][first % CPU_WARP]))))
     return false;
   unsigned a = site_of(checker, earlier)->access, b = site_of(checker, later)->access;
   return (a | b) & CPU_WRITES && !(a & b & CPU_ATOMIC);
@@ -235,13 +236,17 @@ void order_threads(struct checker *checker) {
   checker->next_entry = checker->log;
 }
 
-void order_lanes(struct checker *checker, unsigned warp, uint32_t lanes) {
-  uint32_t (*heard)[CPU_WARP] = &checker->heard_from[warp * CPU_WARP], pooled[CPU_WARP] = {0};
+void order_lanes(struct worker *worker, unsigned warp, uint32_t lanes) {
+  struct checker *checker = worker->checker;
   checker->now++;
   if (lanes == ~0U) {
     checker->warp_met[warp] = checker->now;
     return;
   }
+  if (!checker->heard_from &&
+      !(checker->heard_from = calloc(CPU_MAX_THREADS, sizeof *checker->heard_from)))
+    abandon(worker, out_of_memory());
+  uint32_t (*heard)[CPU_WARP] = &checker->heard_from[warp * CPU_WARP], pooled[CPU_WARP] = {0};
   EACH_LANE(lane, lanes) {
     for (int other = 0; other < CPU_WARP; other++)
       pooled[other] = heard[lane][other] > pooled[other] ? heard[lane][other] : pooled[other];

@@ -100,7 +100,7 @@ static void check_meeting(struct worker *worker, unsigned thread, uint32_t group
   if (operation == CPU_READ_LANE)
     check_broadcast(worker, thread, group, mask, sources, site);
   if (operation == CPU_SYNC)
-    order_lanes(worker->checker, warp, group);
+    order_lanes(worker, warp, group);
 }
 
 // The lanes may be several groups, each with its own mask.

@@ -108,6 +108,8 @@ bool is_worth_widening(const struct vectorizer *vectorizer);
 void emit_steps(struct vectorizer *vectorizer);
 
 // vector_memory.c
+// Whether the pointer is into the stack or shared memory.
+bool is_in_cache(const struct vectorizer *vectorizer, LLVMValueRef pointer);
 LLVMValueRef widen_access(struct vectorizer *vectorizer, LLVMValueRef access);
 // For a call of the checks "access" and "pass".
 LLVMValueRef widen_check(struct vectorizer *vectorizer, LLVMValueRef call);

@@ -2,7 +2,10 @@
 // work is at scattered addresses. The unit is one simple scalar instruction.
 #include "codegen/targets/cpu/vector.h"
 
-enum { TRIPS = 8, DEEPEST = 4, LANE_LOOP = 10, GATHERED = 8, STRIDED = 2, SLOW = 8, CALL = 20 };
+#include <string.h>
+
+enum { TRIPS = 8, DEEPEST = 4 };
+enum { LANE_LOOP = 10, GATHERED = 8, STRIDED = 2, SLOW = 8, CALL = 20, MISS = 30 };
 
 static bool is_library_call(const struct vectorizer *vectorizer, LLVMValueRef call) {
   LLVMValueRef callee = LLVMGetCalledValue(call);
@@ -60,16 +63,59 @@ static double vector_cost(const struct vectorizer *vectorizer, LLVMValueRef inst
                         : (scalar + !scalar) * registers(vectorizer, LLVMTypeOf(instruction));
 }
 
+// In a loop over the grid, a single thread takes one element from each cache line that it loads.
+static double miss_cost(const struct vectorizer *vectorizer, const struct step *step,
+                        LLVMValueRef instruction) {
+  LLVMValueRef pointer = ir_accessed_pointer(instruction);
+  if (!step->depth || !pointer || is_in_cache(vectorizer, pointer))
+    return 0;
+  size_t size = ir_size(vectorizer->build, ir_accessed_type(instruction));
+  return lane_shape(vectorizer, pointer).stride == (int64_t)size ? MISS : 0;
+}
+
+// The weights of a branch's two ways are the last operands of its profile.
+static bool is_rare_way(struct build *build, LLVMValueRef branch, unsigned way) {
+  enum { RARE = 1000, MOST_OPERANDS = 4 };
+  LLVMValueRef operands[MOST_OPERANDS];
+  LLVMValueRef profile =
+      LLVMGetMetadata(branch, LLVMGetMDKindIDInContext(build->context, "prof", strlen("prof")));
+  unsigned count =
+      profile && LLVMGetNumSuccessors(branch) == 2 ? LLVMGetMDNodeNumOperands(profile) : 0;
+  if (count < 3 || count > MOST_OPERANDS)
+    return false;
+  LLVMGetMDNodeOperands(profile, operands);
+  LLVMValueRef *weights = operands + count - 2;
+  return LLVMIsAConstantInt(weights[0]) && LLVMIsAConstantInt(weights[1]) &&
+         LLVMConstIntGetZExtValue(weights[way]) * RARE < LLVMConstIntGetZExtValue(weights[!way]);
+}
+
+// For each step, whether it runs without a rare event, such as a NaN in a complex product.
+static bool *usual_steps(const struct vectorizer *vectorizer) {
+  bool *usual = NEW(vectorizer->build->arena, bool, vectorizer->steps.count);
+  usual[0] = true;
+  for (size_t i = 0; i < vectorizer->steps.count; i++) {
+    const struct step *step = &vectorizer->steps.items[i];
+    LLVMValueRef exit = LLVMGetBasicBlockTerminator(step->original);
+    usual[i] &= !block_calls(step->original, "trap") && !block_calls(step->original, "assertion");
+    for (unsigned way = 0; usual[i] && way < LLVMGetNumSuccessors(exit); way++)
+      usual[vector_successor(vectorizer, step, way) - vectorizer->steps.items] |=
+          !is_rare_way(vectorizer->build, exit, way);
+  }
+  return usual;
+}
+
 bool is_worth_widening(const struct vectorizer *vectorizer) {
+  const bool *usual = usual_steps(vectorizer);
   double scalar = 0, vector = 0;
   EACH(step, vectorizer->steps) {
-    double weight = 1;
+    double weight = usual[step - vectorizer->steps.items];
     for (unsigned i = 0; i < step->depth && i < DEEPEST; i++)
       weight *= TRIPS;
     // A loop that lanes leave at different times runs with many of them idle.
     double waste = step->depth && next_step(vectorizer, step, NULL, NULL) ? 1.5 : 1;
     EACH_OF(instruction, LLVMGetFirstInstruction(step->original), LLVMGetNextInstruction) {
-      scalar += weight * scalar_cost(vectorizer, instruction) * vectorizer->lanes;
+      scalar += weight * vectorizer->lanes *
+                (scalar_cost(vectorizer, instruction) + miss_cost(vectorizer, step, instruction));
       vector += weight * vector_cost(vectorizer, instruction) * waste;
     }
   }

@@ -117,7 +117,7 @@ static LLVMValueRef partial_row(struct vectorizer *vectorizer, LLVMValueRef acce
 }
 
 // Shared memory's address is the first field of the block.
-static bool is_in_cache(const struct vectorizer *vectorizer, LLVMValueRef pointer) {
+bool is_in_cache(const struct vectorizer *vectorizer, LLVMValueRef pointer) {
   LLVMValueRef base = ir_base_object(pointer);
   return LLVMIsAAllocaInst(base) ||
          (LLVMIsALoadInst(base) &&
