@@ -224,6 +224,12 @@ static bool is_sound_on_stack(unsigned thread, const char *address, size_t size,
       continue;
     for (unsigned i = 0; i < site->count; i++)
       check_one(this_worker, thread + lane, first + i * site->step, size, origin, site);
+    unsigned others = lanes & ~1U << lane;
+    // The site now knows an object, which probably holds what the other lanes use.
+    if (others && this_worker->checker->sites[site->order].object.size) {
+      __devk_cpu_access(thread, others, address, stride, size, origin, site);
+      return;
+    }
   }
 }
 

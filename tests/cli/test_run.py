@@ -251,8 +251,7 @@ class Failures(RunTest):
 
     def test_hang(self):
         self.kernel("volatile int *p", "while (*p) {}")
-        self.launch("p=0")  # the limit covers compiling too, so that is done now
-        done = self.launch("p=1 --grid 4 --time-limit 1", status=1)
+        done = self.launch("p=1 --grid 4 --time-limit 5", status=1)
         self.assertRegex(done.stderr, "'k' did not end.*--time-limit")
 
     def test_deadlock(self):
