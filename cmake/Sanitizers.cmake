@@ -35,9 +35,10 @@ foreach(path IN LISTS plain_data)
 endforeach()
 add_custom_target(devk_device)
 
-# ASan cannot follow the cpu device's fibers, or a signal handler that never returns.
+# A sanitizer cannot follow the cpu device's fibers, or a signal handler that never returns.
 function(devk_spare_stacks)
-  target_compile_options(devk_runtime PRIVATE "SHELL:-mllvm -asan-stack=0")
+  target_compile_options(devk_runtime PRIVATE "SHELL:-mllvm -asan-stack=0"
+                         "SHELL:-mllvm -tsan-instrument-func-entry-exit=0")
   set_property(SOURCE driver/worker/last_words.c DIRECTORY driver
                PROPERTY COMPILE_OPTIONS -fno-sanitize=all)
 endfunction()

@@ -72,7 +72,7 @@ endif()
 # The rest applies to tests in any folder.
 set(threaded "^(unit\\.(library|cache|runtime)|cli\\.(parts|toolkit))$")
 # These install devk or build it anew, or spend their time in an interpreter and not in devk.
-set(unsanitized "^cli\\.(install|packages)$|^cases\\.nvptx\\.O0$|^device\\.(constants|math|samples$)")
+set(unsanitized "^cli\\.(install|packages)$|^cases\\..*\\.O0$|^device\\.(constants|math|samples$)")
 foreach(folder . device)
   get_directory_property(tests DIRECTORY ${folder} TESTS)
   # No test may touch the user's own cache, or another test's.

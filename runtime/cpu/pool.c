@@ -25,7 +25,8 @@ struct pool {
 static void *serve(void *argument) {
   struct member *member = argument;
   struct pool *pool = member->pool;
-  sigaltstack(&(stack_t){member->signal_stack, 0, sizeof member->signal_stack}, NULL);
+  stack_t before; // a sanitizer frees the thread's own when the thread ends
+  sigaltstack(&(stack_t){member->signal_stack, 0, sizeof member->signal_stack}, &before);
   pthread_mutex_lock(&pool->lock);
   for (uint64_t served = 0; !pool->closing;) {
     struct launch *launch = pool->launch;
@@ -43,6 +44,7 @@ static void *serve(void *argument) {
       pthread_cond_signal(&pool->finished);
   }
   pthread_mutex_unlock(&pool->lock);
+  sigaltstack(&before, NULL);
   return NULL;
 }
 

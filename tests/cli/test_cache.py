@@ -108,7 +108,6 @@ class CacheTest(CommandTest):
         built, copy = Path(common.DEVK).parents[1], self.folder / "copy"
         shutil.copytree(built / "bin", copy / "bin")
         shutil.copytree(built / "lib", copy / "lib")
-        self.env["LD_LIBRARY_PATH"] = str(copy / "lib")
         self.enterContext(mock.patch("common.DEVK", copy / "bin/devk"))
         source = "#include <math.h>\n[[clang::device_kernel]] void k(float *p) { *p = sinf(*p); }"
         self.ptx(source)

@@ -103,7 +103,7 @@ class OpenCLC(CommandTest):
         build = ["gcc", "-Wall", "-Wextra", "-Werror", f"-I{ROOT}/include", self.write("m.c", HOST)]
         link = [f"-L{libraries}", f"-Wl,-rpath,{libraries}", "-ldevk-runtime"]
         subprocess.run(build + link, cwd=self.folder, check=True)
-        printed = subprocess.check_output(self.folder / "a.out", env={"DEVK_DEVICE": "cpu"})
+        printed = subprocess.check_output(self.folder / "a.out", env=self.env | {"DEVK_DEVICE": "cpu"})
         self.assertRegex(printed.decode(), "^133 .*block of 3,1,1, not 1,3,1\n.*shared memory")
 
     def test_run_takes_vectors_lane_by_lane(self):
