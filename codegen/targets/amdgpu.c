@@ -1,7 +1,7 @@
 // AMD GPUs, as a linked code object for the HSA runtime.
 #include "codegen/passes/passes.h"
 
-enum { LARGEST_BLOCK = 1024, ARGUMENT_SLOT = 4 };
+enum { LARGEST_BLOCK = 1024, ARGUMENT_SLOT = 4, DYNAMIC_SHARED_ALIGNMENT = 16 };
 
 static void initialize(void) {
   LLVMInitializeAMDGPUTargetInfo();
@@ -44,6 +44,12 @@ static void prepare(struct build *build) {
   value_list stores = ir_instructions_where(build, fills_argument_buffer);
   EACH(store, stores) {
     LLVMSetAlignment(*store, ARGUMENT_SLOT);
+  }
+  // CUDA code casts `extern __shared__ char bytes[]` to any type.
+  EACH_VARIABLE(variable, build->module) {
+    if (LLVMIsDeclaration(variable) && ir_space(variable) == build->target->spaces.shared &&
+        LLVMGetAlignment(variable) < DYNAMIC_SHARED_ALIGNMENT)
+      LLVMSetAlignment(variable, DYNAMIC_SHARED_ALIGNMENT);
   }
 }
 

@@ -47,9 +47,11 @@ static void lower_traps(struct build *build) {
   }
 }
 
-static bool is_wide_switch(LLVMValueRef instruction) {
+static bool is_large_switch(LLVMValueRef instruction) {
+  enum { MOST_CASES = 16383 };
   return LLVMIsASwitchInst(instruction) &&
-         LLVMGetIntTypeWidth(LLVMTypeOf(LLVMGetOperand(instruction, 0))) > 64;
+         (LLVMGetIntTypeWidth(LLVMTypeOf(LLVMGetOperand(instruction, 0))) > 64 ||
+          LLVMGetNumSuccessors(instruction) > MOST_CASES);
 }
 
 static void lower_operations(struct build *build) {
@@ -57,7 +59,7 @@ static void lower_operations(struct build *build) {
   keep_atomics_to_words(build);
   machine_run_passes(build, build->module,
                      "function(scalarize-masked-mem-intrin,expand-reductions,scalarizer)");
-  if (ir_instructions_where(build, is_wide_switch).count)
+  if (ir_instructions_where(build, is_large_switch).count)
     machine_run_passes(build, build->module, "function(lower-switch)");
   widen_narrow_floats(build);
   expand_to_basic_operations(build);

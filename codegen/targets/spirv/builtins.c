@@ -16,10 +16,12 @@ spirv_id read_input(struct writer *writer, const unsigned *builtin, spirv_id typ
 }
 
 static spirv_id is_outside(struct writer *writer, spirv_id address, unsigned space) {
-  spirv_id cast = OP(writer, GenericCastToPtrExplicit, type_of(writer, pointer(space)), address,
-                     storage_of(writer, space));
-  return OP(writer, IEqual, integer_type(writer, 1),
-            OP(writer, ConvertPtrToU, integer_type(writer, 64), cast), number(writer, 64, 0));
+  spirv_id type = type_of(writer, pointer(space)), i64 = integer_type(writer, 64);
+  spirv_id cast = OP(writer, GenericCastToPtrExplicit, type, address, storage_of(writer, space));
+  // The bits of a null pointer need not be zero.
+  spirv_id null = declare_constant(writer, SpvOpConstantNull, WORDS(type));
+  spirv_id found = OP(writer, ConvertPtrToU, i64, cast), none = OP(writer, ConvertPtrToU, i64, null);
+  return OP(writer, IEqual, integer_type(writer, 1), found, none);
 }
 
 // By elimination, since a CPU's driver may say that a pointer is in every space.

@@ -4,6 +4,8 @@
 
 #include <llvm-c/DebugInfo.h>
 
+enum { MOST_PARAMETERS = 255 };
+
 // A phi's operands may come from blocks that are written later.
 struct open_phi {
   LLVMValueRef phi;
@@ -55,15 +57,20 @@ void end_function(struct writer *writer, spirv_id first_label) {
   put(writer, FUNCTIONS, SpvOpFunctionEnd, (word_list){0});
 }
 
-// A driver takes the size of a kernel's by-value argument from this type.
+// A driver takes the size of a kernel's by-value argument from this type, which may hold no array.
+static spirv_id record_type(struct writer *writer, struct ir_parameter parameter) {
+  size_t known = parameter.size | parameter.align | sizeof(uint64_t), unit = known & -known;
+  word_list members = {0};
+  for (size_t size = 0; size < parameter.size; size += unit)
+    PUSH(writer->build->arena, &members, integer_type(writer, 8 * unit));
+  return declare_type(writer, SpvOpTypeStruct, members);
+}
+
 static word_list parameter_types(struct writer *writer, LLVMValueRef function, unsigned index) {
   struct ir_parameter parameter = ir_parameter(writer->build, function, index);
   word_list types = types_of(writer, shape_of(writer, LLVMTypeOf(LLVMGetParam(function, index))));
-  if (!parameter.in_memory || !ir_entry(writer->build, function))
-    return types;
-  spirv_id bytes = array_type(writer, integer_type(writer, 8), parameter.size);
-  types.items[0] =
-      pointer_type(writer, PRIVATE, declare_type(writer, SpvOpTypeStruct, WORDS(bytes)));
+  if (parameter.in_memory && ir_entry(writer->build, function))
+    types.items[0] = pointer_type(writer, PRIVATE, record_type(writer, parameter));
   return types;
 }
 
@@ -113,6 +120,8 @@ static void write_signature(struct writer *writer, LLVMValueRef function) {
     append_words(writer, &types, parameter_types(writer, function, i));
   if (takes_shared)
     PUSH(writer->build->arena, &types, dynamic_shared_type(writer));
+  if (types.count - 1 > MOST_PARAMETERS)
+    cannot(writer, "a function whose parameters have more than 255 parts");
   begin_function(writer, id_of(writer, function), types, SpvFunctionControlMaskNone);
   for (unsigned i = 0; i < LLVMCountParams(function); i++)
     receive(writer, function, i);
@@ -238,6 +247,14 @@ static void write_block(struct writer *writer, LLVMBasicBlockRef block, phi_list
   }
 }
 
+static void write_modes(struct writer *writer, spirv_id kernel, const struct entry *entry) {
+  const unsigned *block = entry->kernel.block;
+  if (!writer->build->settings->fast_math)
+    PUT(writer, MODES, ExecutionMode, kernel, SpvExecutionModeContractionOff);
+  if (*block)
+    PUT(writer, MODES, ExecutionMode, kernel, SpvExecutionModeLocalSize, block[0], block[1], block[2]);
+}
+
 // Drivers give some names a meaning, so only a kernel goes by its own.
 static void publish(struct writer *writer, LLVMValueRef function) {
   struct build *build = writer->build;
@@ -248,8 +265,7 @@ static void publish(struct writer *writer, LLVMValueRef function) {
                   arena_format(build->arena, "%s%s", prefix, ir_name(function))));
   if (ir_entry(build, function)) {
     PUSH(build->arena, &writer->entries, (struct entry_point){id, ir_name(function)});
-    if (!build->settings->fast_math)
-      PUT(writer, MODES, ExecutionMode, id, SpvExecutionModeContractionOff);
+    write_modes(writer, id, ir_entry(build, function));
   } else if (!ir_is_local(function) && build->settings->keep_all) {
     word_list operands =
         with_string(writer, WORDS(id, SpvDecorationLinkageAttributes), ir_name(function));

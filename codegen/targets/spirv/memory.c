@@ -87,9 +87,14 @@ struct transfer {
   struct part *next;
 };
 
+static size_t alignment_at(const struct transfer *transfer, size_t offset) {
+  size_t known = LLVMGetAlignment(transfer->access) | offset;
+  return known & -known;
+}
+
 static void move_part(struct transfer *transfer, struct part *part, size_t offset) {
   struct writer *writer = transfer->writer;
-  size_t known = LLVMGetAlignment(transfer->access) | offset, align = known & -known;
+  size_t align = alignment_at(transfer, offset);
   word flags = SpvMemoryAccessAlignedMask |
                (LLVMGetVolatile(transfer->access) ? SpvMemoryAccessVolatileMask : 0);
   spirv_id type = type_of(writer, part->type);
@@ -100,13 +105,15 @@ static void move_part(struct transfer *transfer, struct part *part, size_t offse
     PUT(writer, BODY, Store, address, part->id, flags, align);
 }
 
-// The machine types that hold the bytes of a scalar or vector.
-static part_list memory_shape(struct writer *writer, LLVMTypeRef type) {
+// The machine types that hold the bytes of a scalar or vector. OpenCL leaves a misaligned access
+// undefined, whatever alignment it declares.
+static part_list memory_shape(struct writer *writer, LLVMTypeRef type, size_t align) {
   part_list shape = shape_of(writer, type);
-  if (is_native(shape.items[shape.count - 1].type))
+  if (is_native(shape.items[shape.count - 1].type) && shape.items[0].type.bits <= 8 * align)
     return shape;
   shape = (part_list){0};
-  for (size_t left = LLVMStoreSizeOfType(writer->build->layout, type), size = 8; left; size /= 2)
+  size_t left = LLVMStoreSizeOfType(writer->build->layout, type);
+  for (size_t size = align < 8 ? align : 8; left; size /= 2)
     for (; left >= size; left -= size)
       PUSH(writer->build->arena, &shape, (struct part){0, integer(8 * size)});
   return shape;
@@ -120,7 +127,7 @@ static void move(struct transfer *transfer, LLVMTypeRef type, size_t offset) {
     return;
   }
   part_list value = {transfer->next, shape_of(writer, type).count, 0};
-  part_list stored = memory_shape(writer, type);
+  part_list stored = memory_shape(writer, type, alignment_at(transfer, offset));
   transfer->next += value.count;
   if (LLVMIsAStoreInst(transfer->access))
     stored = repack(writer, value, stored);
