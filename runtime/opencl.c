@@ -94,12 +94,23 @@ static void read_limits(struct opencl *cl, devk_device *device) {
       property(cl, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
 }
 
+// PoCL 7 repeats a load after a barrier instead of keeping its value, and garbles some loops that
+// it moves outside its loop over threads. Only the environment turns these off.
+// (swap_across_barrier.c)
+static void avoid_driver_faults(const struct opencl *cl) {
+  if (!lists(cl, CL_DEVICE_VERSION, "PoCL"))
+    return;
+  setenv("POCL_PREGION_VALUE_REMAT", "0", false);
+  setenv("POCL_FORCE_PARALLEL_OUTER_LOOP", "0", false);
+}
+
 static devk_error *open_device(devk_device *device, unsigned index) {
   struct opencl *cl = device->state = calloc(1, sizeof *cl);
   devk_error *error = cl ? find_loader(cl) : out_of_memory();
   if (error || (error = find_device(cl, index)))
     return error;
   read_limits(cl, device);
+  avoid_driver_faults(cl);
   cl_int result;
   cl->context = cl->clCreateContext(NULL, 1, &cl->device, NULL, NULL, &result);
   if (cl->context)

@@ -19,6 +19,10 @@ function(devk_case_tests target)
   endforeach()
 endfunction()
 
+add_executable(opencl_runner opencl_runner.c)
+target_link_libraries(opencl_runner PRIVATE devk_runtime)
+set_target_properties(opencl_runner PROPERTIES BUILD_RPATH_USE_ORIGIN ON)
+
 devk_case_tests(cpu)
 devk_case_tests(nvptx --again)
 devk_case_tests(amdgpu)
@@ -27,7 +31,7 @@ devk_case_tests(spirv)
 foreach(kind csmith layouts)
   add_test(NAME generated.${kind}
            COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/generated/programs.py ${kind}
-                   --count 12 --target nvptx --devk $<TARGET_FILE:devk-cli> --keep .)
+                   --count 12 --devk $<TARGET_FILE:devk-cli> --keep .)
 endforeach()
 
 add_test(NAME cpu.forms COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/cpu/forms.py

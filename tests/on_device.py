@@ -1,6 +1,7 @@
 """Launches kernels through `devk run`, in the way that ptxsim.Module does for PTX."""
 
 import re
+import struct
 import subprocess
 import tempfile
 from pathlib import Path
@@ -41,6 +42,28 @@ class OnDevice:
                 buffer.data[:] = file.read_bytes()
 
 
+class OpenclRunner:
+    """Drives opencl_runner.c, which is built beside devk, and replaces it if a kernel ends it."""
+
+    def __init__(self, devk):
+        self.program, self.process = Path(devk).with_name("opencl_runner"), None
+        self.log = tempfile.TemporaryFile("a+", errors="replace")
+
+    def run(self, module, grid, block, shared_bytes):
+        if not self.process:
+            pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": self.log}
+            self.process = subprocess.Popen([self.program], bufsize=0, **pipes)
+        self.log.truncate(0)
+        request = struct.pack("6IN", *grid, *block, shared_bytes) + f"{module}\n".encode()
+        self.process.stdin.write(request)
+        if values := self.process.stdout.readline().split():
+            return [int(value) for value in values]
+        self.process.communicate()
+        status, self.process = self.process.returncode, None
+        self.log.seek(0)
+        raise LaunchError(f"exit status {status}: {self.log.read()[-1000:]}")
+
+
 def replay_amdgpu(devk, ir, arch, file):
     """Runs the IR that AMDGPU's back end would get on the cpu device, with its intrinsics modelled.
 
@@ -51,5 +74,6 @@ def replay_amdgpu(devk, ir, arch, file):
     ir = re.sub(r"^(target|attributes) .*|^.*call void asm sideeffect \"\".*", "", ir, flags=re.M)
     ir = re.sub(r"^((?:define|declare| ).*) #\d+", r"\1", ir, flags=re.M)
     ir = re.sub(r"ptr addrspace\(4\) ([\w ()]*)byref", r"ptr addrspace(4) \1byval", ir)
-    file.write_text(ir)
+    # With AMDGPU's alignment of i128, so that devk refuses a struct that would change its layout.
+    file.write_text('target datalayout = "e-i64:64"\n' + ir)
     return OnDevice(devk, "cpu", file, MODEL, f"-DWAVE={wave}", "-O0")

@@ -61,7 +61,7 @@ def write_case(kind, seed, scratch):
         return None
     path = scratch / f"{kind}_{seed}.c"
     flags = f"-w -I{HERE} -idirafter /usr/include"
-    path.write_text(f"// expect: {checksum}\n// flags: {flags}\n// may-refuse: spirv\n{source}")
+    path.write_text(f"// expect: {checksum}\n// flags: {flags}\n{source}")
     return path
 
 
