@@ -17,8 +17,10 @@ import layouts  # noqa: E402
 from opencl_tools import usable  # noqa: E402
 from run_cases import ARCH, Case, Failure, judge  # noqa: E402
 
-# A pointer to a packed member is misaligned, which is undefined.
+# A pointer to a packed member is misaligned, which is undefined. The warning misses those into
+# arrays, and the sanitizer ignores volatile accesses.
 HOST_FLAGS = ["-Wno-everything", "-Werror=address-of-packed-member", "-std=gnu23", "-O0"]
+HOST_FLAGS += ["-fsanitize=alignment", "-fsanitize-trap=alignment", "-Dvolatile="]
 
 
 def csmith(seed, scratch):
@@ -38,7 +40,7 @@ def host_checksum(source, scratch):
     if "address-of-packed-member" in built.stderr:
         return None
     assert not built.returncode, built.stderr
-    run = ["sh", "-c", "ulimit -t 1; exec ./host"]
+    run = ["sh", "-c", "ulimit -t 1; ulimit -c 0; exec ./host"]
     return subprocess.run(run, cwd=scratch, capture_output=True, text=True).stdout or None
 
 
