@@ -1,4 +1,4 @@
-"""libdevk-runtime through ctypes. The library lies beside this file."""
+"""libdevk-runtime through ctypes. In a pack, the library lies beside this file."""
 
 import ctypes
 import os
@@ -27,8 +27,8 @@ class Arg(Structure):
 
 
 class Device:
-    def __init__(self) -> None:
-        self.library = ctypes.CDLL(str(Path(__file__).with_name("libdevk-runtime.so")))
+    def __init__(self, folder: Path = Path(__file__).parent) -> None:
+        self.library = ctypes.CDLL(str(folder / "libdevk-runtime.so"))
         self.handle = c_void_p()
         self.call("device_open", os.environ.get("DEVK_DEVICE", "cuda").encode(), byref(self.handle))
 
