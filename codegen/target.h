@@ -52,6 +52,7 @@ struct target {
   const char *intrinsic_prefixes; // of its own intrinsics, such as "nvvm"
   const char *native_math;        // the math intrinsics that it gets right, such as "sqrt"
   const char *driver_symbols;     // what the loader supplies
+  const char *lacking;            // the C library's functions that it cannot have, or null
   const char *stack_test;         // a function that tells whether a pointer is to the stack
   const char *reserved_names;
   const char *early_passes;     // LLVM passes of its own, run before optimization

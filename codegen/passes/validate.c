@@ -70,6 +70,9 @@ static void check_declared(struct refusals *refusals, LLVMValueRef user, LLVMVal
     report_deferred(refusals, user, name);
   else if (is_function && has_word(build->target->driver_symbols, name))
     return;
+  else if (is_function && build->target->lacking && has_word(build->target->lacking, name))
+    refuse(refusals, user, "the %s target has no '%s'", target_name(refusals),
+           equals(name, "vprintf") ? "printf" : name);
   else if (is_function || ir_space(global) != build->target->spaces.shared)
     refuse(refusals, user, "%s '%s' is not defined in any input, nor in the device library",
            is_function ? "function" : "variable", name);

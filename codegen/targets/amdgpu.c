@@ -104,6 +104,7 @@ const struct target amdgpu_target = {
     .intrinsic_prefixes = "amdgcn",
     .native_math = "sqrt fma floor ceil trunc rint nearbyint round roundeven",
     .driver_symbols = "",
+    .lacking = "malloc free vprintf",
     .reserved_names = "_DYNAMIC _GLOBAL_OFFSET_TABLE_",
     // These are quadratic in the length of unrolled code.
     .skipped_passes = "slsr nary-reassociate",

@@ -136,6 +136,7 @@ const struct target spirv_target = {
     " " STACK_TEST " __devk_sub_group_id __devk_sub_group_lane __devk_sub_group_size "
     "__devk_sub_group_shuffle __devk_sub_group_barrier",
     .stack_test = STACK_TEST,
+    .lacking = "malloc free clock",
     .reserved_names = "",
     .initialize = initialize,
     .clang_arch_flags = clang_arch_flags,

@@ -136,7 +136,14 @@ class Spirv(CommandTest):
         subprocess.run([SPIRV_VAL, "--target-env", "opencl2.0", self.folder / "k.spv"], check=True)
 
 
-class Assembly(CommandTest):
+class Targets(CommandTest):
+    def test_a_lacking_function_is_named(self):
+        for target, header, call in ("amdgpu", "stdio", "printf"), ("spirv", "stdlib", "malloc"):
+            source = f"#include <{header}.h>\n" + KERNEL.replace("7", f"(long){call}(*(void **)p)")
+            words = "--target", target, "-w", "-Wno-int-conversion"
+            done = self.devk(self.write("k.c", source), *words, status=1)
+            self.assertRegex(done.stderr, rf"k\.c:2:.* the {target} target has no '{call}'")
+
     def test_each_target_has_readable_text(self):
         for target, pattern in {
             "nvptx": r"\.entry saxpy\(.*fma\.rn\.f32",
