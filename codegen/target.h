@@ -22,6 +22,7 @@ struct capabilities {
   bool loses_update_order;   // its back end drops the order of an atomic read-modify-write
   bool waiting;              // a thread may spin until any other makes progress
   bool native_varargs;       // its C ABI passes variable arguments in registers
+  bool indirect_varargs;     // va_arg takes a pointer for each struct, even an empty one
   bool debugger;             // a debugger can stop its code, even when optimized
   bool checks;               // its code can check itself as it runs, for --check
   unsigned widest_atomic;    // in bits

@@ -67,7 +67,9 @@ static struct signature plan(struct build *build, LLVMValueRef holder, LLVMTypeR
   for (unsigned i = 0; i < count; i++) {
     struct ir_parameter old = ir_parameter(build, holder, i);
     // va_arg looks for a value where the ABI puts its own type.
-    bool stays = build->target->can.native_varargs && i >= LLVMCountParamTypes(type);
+    const struct capabilities *can = &build->target->can;
+    bool stays = i >= LLVMCountParamTypes(type) &&
+                 (can->native_varargs || (can->indirect_varargs && old.in_memory));
     signature.slots[i] = (struct slot){old, stays ? old.type : carrier_for(build, old, of_kernel)};
     signature.changes |= !is_unchanged(&signature.slots[i]);
   }

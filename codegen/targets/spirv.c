@@ -67,6 +67,7 @@ static void lower_operations(struct build *build) {
 
 static void finish(struct build *build) {
   prune(build);
+  defer_aligned_initializers(build);
   lower_indirect_calls(build);
   // Only a kernel can end its thread, or see all the places where it waits.
   const char *const in_kernels[] = {barrier, WAIT_FUNCTION, traps[0], traps[1], traps[2]};
@@ -124,7 +125,10 @@ const struct target spirv_target = {
                .constant = GLOBAL,
                .stack = PRIVATE,
                .other = CONSTANT},
-    .can = {.atomic_add_subnormal = true, .loses_addresses = true, .widest_atomic = 64},
+    .can = {.atomic_add_subnormal = true,
+            .loses_addresses = true,
+            .indirect_varargs = true,
+            .widest_atomic = 64},
     // What OpenCL promises for parameters, and the most local memory that GPUs commonly have.
     .limits = {.parameter_bytes = 1024,
                .shared_bytes = 64 << 10,

@@ -1,12 +1,41 @@
 // Variables. Whatever its type was, an initializer becomes runs of plain data.
 // Needs: no variable's address in an initializer.
 #include "codegen/bridge/bridge.h"
+#include "codegen/passes/passes.h"
 #include "codegen/targets/spirv/writer.h"
 
 #include <string.h>
 
 // An instruction holds under 2^16 words, and a struct under 2^14 members.
 enum { LONGEST_RUN = 1 << 15, MOST_MEMBERS = 1 << 12 };
+
+// That of OpenCL C's largest type. PoCL ignores any more for a variable that can change.
+enum { SURE_ALIGNMENT = 128 };
+
+// If not 0, the variable has this many spare bytes, and its address is rounded up at run time.
+static size_t own_alignment(struct build *build, LLVMValueRef variable) {
+  bool can_change = ir_space(variable) == GLOBAL && !LLVMIsGlobalConstant(variable);
+  size_t align = can_change ? LLVMPreferredAlignmentOfGlobal(build->layout, variable) : 0;
+  return align > SURE_ALIGNMENT ? align : 0;
+}
+
+void defer_aligned_initializers(struct build *build) {
+  EACH_VARIABLE(variable, build->module) {
+    LLVMValueRef value = LLVMGetInitializer(variable);
+    if (!value || LLVMIsNull(value) || !own_alignment(build, variable))
+      continue;
+    LLVMTypeRef type = LLVMTypeOf(value);
+    LLVMValueRef copy = LLVMAddGlobalInAddressSpace(build->module, type, "initial", GLOBAL);
+    LLVMSetInitializer(copy, value);
+    LLVMSetGlobalConstant(copy, true);
+    LLVMSetLinkage(copy, LLVMInternalLinkage);
+    LLVMSetInitializer(variable, LLVMConstNull(type));
+    add_startup_function(build, "devk.initializer");
+    LLVMBuildMemCpy(build->builder, variable, 1, copy, 1,
+                    ir_integer(build, 64, ir_size(build, type)));
+    LLVMBuildRetVoid(build->builder);
+  }
+}
 
 struct image {
   struct writer *writer;
@@ -127,6 +156,7 @@ static struct declared pack(struct writer *writer, word_list types, word_list me
 static struct declared contents(struct writer *writer, LLVMValueRef variable) {
   struct image image = {.writer = writer, .unit = ir_space(variable) == CONSTANT ? 1 : 4};
   size_t size = ir_size(writer->build, LLVMGlobalGetValueType(variable));
+  size += own_alignment(writer->build, variable);
   size = (size + !size + image.unit - 1) / image.unit * image.unit;
   add_constant(&image, 0, LLVMGetInitializer(variable));
   if (!image.size && ir_space(variable) != CONSTANT)
@@ -150,10 +180,19 @@ static spirv_id declare_variable(struct writer *writer, LLVMValueRef variable) {
   put(writer, NAMES, SpvOpName,
       with_string(writer, WORDS(id),
                   arena_format(writer->build->arena, "devk.%s", ir_name(variable))));
-  PUT(writer, DECORATIONS, Decorate, id, SpvDecorationAlignment, align < 4 ? 4 : align);
+  if (!own_alignment(writer->build, variable))
+    PUT(writer, DECORATIONS, Decorate, id, SpvDecorationAlignment, align < 4 ? 4 : align);
   if (LLVMIsGlobalConstant(variable))
     PUT(writer, DECORATIONS, Decorate, id, SpvDecorationConstant);
   return id;
+}
+
+static struct part round_up(struct writer *writer, struct part address, size_t align) {
+  spirv_id i64 = integer_type(writer, 64);
+  spirv_id negated = OP(writer, SNegate, i64, convert(writer, address, integer(64)).id);
+  spirv_id gap = OP(writer, BitwiseAnd, i64, negated, number(writer, 64, align - 1));
+  address.id = OP(writer, PtrAccessChain, type_of(writer, address.type), address.id, gap);
+  return address;
 }
 
 // The only variables left undefined are `extern __shared__` arrays.
@@ -161,5 +200,7 @@ struct part variable_address(struct writer *writer, LLVMValueRef variable) {
   struct scalar type = pointer(ir_space(variable));
   spirv_id id =
       LLVMIsDeclaration(variable) ? writer->dynamic_shared : declare_variable(writer, variable);
-  return (struct part){OP(writer, Bitcast, type_of(writer, type), id), type};
+  struct part address = {OP(writer, Bitcast, type_of(writer, type), id), type};
+  size_t align = own_alignment(writer->build, variable);
+  return align ? round_up(writer, address, align) : address;
 }

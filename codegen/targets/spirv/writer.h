@@ -121,7 +121,8 @@ part_list access_memory(struct writer *writer, LLVMValueRef access);
 void write_fence(struct writer *writer, LLVMValueRef fence);
 void write_barrier(struct writer *writer, SpvScope scope);
 
-// variables.c
+// variables.c: the first works on IR, for variables whose place is known only at run time.
+void defer_aligned_initializers(struct build *build);
 struct part variable_address(struct writer *writer, LLVMValueRef variable);
 
 // calls.c
