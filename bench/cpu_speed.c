@@ -37,8 +37,8 @@ static const struct workload {
     {"tree reduction", "reduce_tree", "bench/opencl/reduction_tree.c", "reduction",
      {{4096, 1, 1}, {256, 1, 1}, 0}, {{INTEGER, 4 * M}, {INPUT, 4 * M}, {OUTPUT, 1}}, false},
     {"tiled multiply", "matmul", "samples/matmul.c", "matmul", {{32, 32, 1}, {16, 16, 1}, 0},
-     {{INTEGER, 512}, {INTEGER, 512}, {INTEGER, 512}, {INPUT, M / 4}, {INPUT, M / 4},
-      {OUTPUT, M / 4}}, false},
+     {{INTEGER, 512}, {INTEGER, 512}, {INTEGER, 512}, {INPUT, 512 * 512}, {INPUT, 512 * 512},
+      {OUTPUT, 512 * 512}}, false},
     {"n-body", "nbody", "samples/nbody.c", "nbody", {{32, 1, 1}, {256, 1, 1}, 4096},
      {{INTEGER, 8192}, {REAL, 0.1}, {INPUT, 4 * 8192}, {OUTPUT, 3 * 8192}}, false},
     {"Mandelbrot", "mandelbrot", "samples/mandelbrot.c", "mandelbrot",
@@ -193,7 +193,7 @@ static double first_result(const struct side *side) {
     succeed(devk_copy_to_host(device, data, buffer, count * sizeof(float)));
   double sum = 0;
   for (size_t i = 0; i < count; i++)
-    sum += result.kind == OUTPUT ? fabs(((float *)data)[i]) : (double)((int *)data)[i];
+    sum += result.kind == OUTPUT ? (double)fabsf(((float *)data)[i]) : (double)((int *)data)[i];
   free(data);
   return sum;
 }

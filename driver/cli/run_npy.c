@@ -261,7 +261,7 @@ static void take_items(const struct header *header, const char *items, size_t co
 const char *read_npy(struct arena *arena, struct text file, struct array *array) {
   if (!is_npy(file) || file.size < MAGIC_SIZE + 6)
     return "is not a .npy file; write one array with numpy.save";
-  int version = file.data[MAGIC_SIZE];
+  int version = (unsigned char)file.data[MAGIC_SIZE];
   if (version < 1 || version > 3)
     return arena_format(arena, "has the unknown format version %d", version);
   size_t length = 0, start = MAGIC_SIZE + 2 + (version == 1 ? 2 : 4);

@@ -62,7 +62,7 @@ static unsigned char *to_pixels(struct arena *arena, const struct array *array) 
   unsigned char *pixels = NEW(arena, unsigned char, array->count);
   for (size_t i = 0; i < array->count; i++) {
     double level = (load_real(type, array->bytes + i * type.size) - least) / (most - least);
-    pixels[i] = level >= 1 ? 255 : level > 0 ? (unsigned char)(level * 255 + 0.5) : 0;
+    pixels[i] = level >= 1 ? 255 : level > 0 ? (unsigned char)(level * 256) : 0;
   }
   return pixels;
 }

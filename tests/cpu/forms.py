@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 
 sys.dont_write_bytecode = True
-from kernels import INPUTS, ROWS, Generator  # noqa: E402
+from kernels import INPUTS, OUTPUTS, Generator  # noqa: E402
 
 GRID = 3
 
@@ -26,7 +26,7 @@ def run(devk, path, seed, block, flags):
     return subprocess.run(
         [devk, "run", path, "test", "--no-cache", "--verify-passes", "-w", *flags]
         + ["--grid", str(GRID), "--block", block, f"seed={seed}", f"in=random:{2 * INPUTS}"]
-        + [f"out=zeros:{(ROWS + 2) * threads}", "sums=zeros:4", "--print=out", "--print=sums"],
+        + [f"out=zeros:{OUTPUTS * threads}", "sums=zeros:4", "--print=out", "--print=sums"],
         capture_output=True,
         text=True,
     )
@@ -63,7 +63,7 @@ def main():
                 kept.write_text(path.read_text())
                 print(f"FAIL {kept} --block {generator.block} seed={seed} {fault}", flush=True)
     print(f"{options.count} kernels, {vectors} with a vector form, {failures} failed")
-    return 1 if failures or vectors < options.count / 3 else 0
+    return 1 if failures or vectors < options.count / 2 else 0
 
 
 if __name__ == "__main__":

@@ -3,6 +3,8 @@
 import random
 
 ROWS, INPUTS = 6, 4096
+# For each thread: the rows, a result, a byte, a word in reverse order and three words together.
+OUTPUTS = ROWS + 6
 BLOCKS = ["32", "64", "96", "256", "1024", "37", "5", "100", "1", "16,16", "32,3", "7,5,2", "20,3"]
 
 HEAD = f"""#include <devk/cuda.h>
@@ -19,6 +21,9 @@ HELPER static U exchange(U value, U shift, U count) {{
   cells[FLAT] = value;
   __syncthreads();
   value = cells[(FLAT + shift % 1024) % count];
+  if (count % 8 == 0)
+    for (int i = 0; i < 8; i++)
+      value = value * 3 + (cells + FLAT / 8 * 8)[i];
   __syncthreads();
   return value;
 }}
@@ -113,6 +118,8 @@ class Generator:
             f"{self.pick('i0', 'i1')} += {self.uniform()} % 64;",
             f"out[{row} * total + g] += {self.value()};",
             f"((unsigned char *)out)[(ROWS + 1) * total * 4 + g] ^= {self.value(1)};",
+            f"out[(ROWS + 3) * total - 1 - g] += {self.value(1)};",
+            f"out[(ROWS + 3) * total + 3ul * g + {row % 3}] += {self.value(1)};",
             f"atomicAdd(&sums[{self.value(0)} % 4], {self.value(1)});",
             f"local[{self.value(0)} % 5] += {name};" if self.has_array else f"{name} ^= t;",
             "assert(t < 1024 + seed);",

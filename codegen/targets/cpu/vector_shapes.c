@@ -189,7 +189,8 @@ static struct shape find_shape(const struct vectorizer *vectorizer, const struct
   enum variance most = must_run_in_each_lane(instruction) ? VARYING : UNIFORM;
   for (int i = 0; i < LLVMGetNumOperands(instruction); i++) {
     enum variance kind = lane_shape(vectorizer, LLVMGetOperand(instruction, i)).kind;
-    most = kind > most ? kind : most;
+    if (kind > most)
+      most = kind;
   }
   if (most != LINEAR)
     return (struct shape){most, 0};
