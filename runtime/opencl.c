@@ -94,12 +94,13 @@ static void read_limits(struct opencl *cl, devk_device *device) {
       property(cl, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
 }
 
-// PoCL 7's usual handling of barriers repeats loads and loses branches, and it adds barriers of its
-// own to loops. Only the environment changes that. (swap_across_barrier.c, warps_on_sub_groups.c)
+// PoCL 7 repeats a load after a barrier instead of keeping its value (swap_across_barrier.c), and
+// garbles some loops by adding barriers to them. Only the environment turns these off. Its other
+// method, cbs, is no way out. (private_array_across_barriers.c)
 static void avoid_driver_faults(const struct opencl *cl) {
   if (!lists(cl, CL_DEVICE_VERSION, "PoCL"))
     return;
-  setenv("POCL_WORK_GROUP_METHOD", "cbs", false);
+  setenv("POCL_PREGION_VALUE_REMAT", "0", false);
   setenv("POCL_FORCE_PARALLEL_OUTER_LOOP", "0", false);
 }
 

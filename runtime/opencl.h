@@ -8,13 +8,29 @@
 
 #define OPENCL_FUNCTIONS(X)                                                                        \
   X(clGetPlatformIDs)                                                                              \
-  X(clGetDeviceIDs) X(clGetDeviceInfo) X(clCreateContext) X(clReleaseContext)                      \
-      X(clCreateCommandQueueWithProperties) X(clReleaseCommandQueue) X(clFinish)                   \
-          X(clCreateProgramWithIL) X(clBuildProgram) X(clGetProgramBuildInfo) X(clReleaseProgram)  \
-              X(clCreateKernel) X(clGetKernelInfo) X(clGetKernelArgInfo)                           \
-                  X(clGetKernelWorkGroupInfo) X(clReleaseKernel) X(clSetKernelArg)                 \
-                      X(clSetKernelArgSVMPointer) X(clSetKernelExecInfo) X(clEnqueueNDRangeKernel) \
-                          X(clSVMAlloc) X(clSVMFree) X(clEnqueueSVMMemcpy)
+  X(clGetDeviceIDs)                                                                                \
+  X(clGetDeviceInfo)                                                                               \
+  X(clCreateContext)                                                                               \
+  X(clReleaseContext)                                                                              \
+  X(clCreateCommandQueueWithProperties)                                                            \
+  X(clReleaseCommandQueue)                                                                         \
+  X(clFinish)                                                                                      \
+  X(clCreateProgramWithIL)                                                                         \
+  X(clBuildProgram)                                                                                \
+  X(clGetProgramBuildInfo)                                                                         \
+  X(clReleaseProgram)                                                                              \
+  X(clCreateKernel)                                                                                \
+  X(clGetKernelInfo)                                                                               \
+  X(clGetKernelArgInfo)                                                                            \
+  X(clGetKernelWorkGroupInfo)                                                                      \
+  X(clReleaseKernel)                                                                               \
+  X(clSetKernelArg)                                                                                \
+  X(clSetKernelArgSVMPointer)                                                                      \
+  X(clSetKernelExecInfo)                                                                           \
+  X(clEnqueueNDRangeKernel)                                                                        \
+  X(clSVMAlloc)                                                                                    \
+  X(clSVMFree)                                                                                     \
+  X(clEnqueueSVMMemcpy)
 
 struct opencl {
 #define DECLARE(name) __typeof__(name) *(name);

@@ -20,7 +20,8 @@ static spirv_id is_outside(struct writer *writer, spirv_id address, unsigned spa
   spirv_id cast = OP(writer, GenericCastToPtrExplicit, type, address, storage_of(writer, space));
   // The bits of a null pointer need not be zero.
   spirv_id null = declare_constant(writer, SpvOpConstantNull, WORDS(type));
-  spirv_id found = OP(writer, ConvertPtrToU, i64, cast), none = OP(writer, ConvertPtrToU, i64, null);
+  spirv_id found = OP(writer, ConvertPtrToU, i64, cast),
+           none = OP(writer, ConvertPtrToU, i64, null);
   return OP(writer, IEqual, integer_type(writer, 1), found, none);
 }
 

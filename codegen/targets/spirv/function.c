@@ -252,7 +252,8 @@ static void write_modes(struct writer *writer, spirv_id kernel, const struct ent
   if (!writer->build->settings->fast_math)
     PUT(writer, MODES, ExecutionMode, kernel, SpvExecutionModeContractionOff);
   if (*block)
-    PUT(writer, MODES, ExecutionMode, kernel, SpvExecutionModeLocalSize, block[0], block[1], block[2]);
+    PUT(writer, MODES, ExecutionMode, kernel, SpvExecutionModeLocalSize, block[0], block[1],
+        block[2]);
 }
 
 // Drivers give some names a meaning, so only a kernel goes by its own.

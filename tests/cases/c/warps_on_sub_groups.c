@@ -1,8 +1,9 @@
 // expect: 49 2863311530
 // launch: block=64
 // targets: spirv
-// flags: --arch subgroups
-// PoCL makes a row of the block one sub-group, which here holds two warps.
+// flags: --arch subgroups -O3
+// PoCL makes a row of the block one sub-group, which here holds two warps. It gets the
+// unoptimized module right only with POCL_WORK_GROUP_METHOD=cbs.
 #include <devk/cuda.h>
 
 __global__ void test(unsigned long long *out, const int *in) {
