@@ -41,7 +41,7 @@ def build(source, *flags):
 
 
 def build_for(source, *flags):
-    """For the target that $DEVK_TARGET names. AMDGPU code is linked, and then its IR is replayed."""
+    """For the target that $DEVK_TARGET names. AMDGPU code is linked, and its IR replayed."""
     if TARGET == "nvptx":
         return build(source, *flags)
     folder = Path(tempfile.mkdtemp(dir=SCRATCH.name))

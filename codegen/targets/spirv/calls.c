@@ -54,10 +54,11 @@ static spirv_id read_position(struct writer *writer, const struct named *positio
 }
 
 static void copy_memory(struct writer *writer, LLVMValueRef call) {
-  word_list operands = arguments_of(writer, call);
-  operands.items[3] = LLVMIsNull(LLVMGetOperand(call, 3)) ? 0 : SpvMemoryAccessVolatileMask;
-  if (!LLVMIsNull(LLVMGetOperand(call, 2)))
-    put(writer, BODY, SpvOpCopyMemorySized, operands);
+  if (LLVMIsNull(LLVMGetOperand(call, 2)))
+    return;
+  spirv_id to = scalar_operand(writer, call, 0).id, from = scalar_operand(writer, call, 1).id;
+  PUT(writer, BODY, CopyMemorySized, to, from, scalar_operand(writer, call, 2).id,
+      LLVMIsNull(LLVMGetOperand(call, 3)) ? 0 : SpvMemoryAccessVolatileMask);
 }
 
 static part_list call_intrinsic(struct writer *writer, LLVMValueRef call, part_list shape) {

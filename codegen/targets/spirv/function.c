@@ -68,9 +68,10 @@ static spirv_id record_type(struct writer *writer, struct ir_parameter parameter
 
 static word_list parameter_types(struct writer *writer, LLVMValueRef function, unsigned index) {
   struct ir_parameter parameter = ir_parameter(writer->build, function, index);
-  word_list types = types_of(writer, shape_of(writer, LLVMTypeOf(LLVMGetParam(function, index))));
-  if (parameter.in_memory && ir_entry(writer->build, function))
-    types.items[0] = pointer_type(writer, PRIVATE, record_type(writer, parameter));
+  if (!parameter.in_memory || !ir_entry(writer->build, function))
+    return types_of(writer, shape_of(writer, LLVMTypeOf(LLVMGetParam(function, index))));
+  word_list types = {0};
+  PUSH(writer->build->arena, &types, pointer_type(writer, PRIVATE, record_type(writer, parameter)));
   return types;
 }
 
@@ -86,7 +87,7 @@ static void receive(struct writer *writer, LLVMValueRef function, unsigned index
   struct ir_parameter parameter = ir_parameter(writer->build, function, index);
   part_list parts = shape_of(writer, LLVMTypeOf(LLVMGetParam(function, index)));
   word_list types = parameter_types(writer, function, index);
-  for (size_t i = 0; i < parts.count; i++)
+  for (size_t i = 0; i < types.count; i++)
     parts.items[i].id = add_parameter(writer, types.items[i]);
   struct part *first = parts.items;
   if (ir_entry(writer->build, function) && parameter.in_memory) {

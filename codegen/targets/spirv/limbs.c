@@ -2,6 +2,8 @@
 // Division of more than one limb has been expanded in the IR.
 #include "codegen/targets/spirv/writer.h"
 
+#include <stddef.h>
+
 #define ON_LIMBS(opcode, ...) OP(writer, opcode, integer_type(writer, 64), __VA_ARGS__)
 #define TEST(opcode, a, b) OP(writer, opcode, integer_type(writer, 1), a, b)
 #define LIMB(value) number(writer, 64, value)
@@ -42,6 +44,8 @@ static spirv_id filler(struct writer *writer, spirv_id top, bool is_signed) {
 
 // Whole limbs, enough for the value and for `bits`.
 part_list extend(struct writer *writer, part_list value, unsigned bits, bool is_signed) {
+  if (!value.count)
+    unreachable();
   part_list limbs = {0};
   EACH(part, value) {
     struct part limb = convert(writer, *part, integer(64));

@@ -87,8 +87,10 @@ struct transfer {
   struct part *next;
 };
 
+// LLVM's largest alignment, which it infers for a null pointer, reads as 0.
 static size_t alignment_at(const struct transfer *transfer, size_t offset) {
-  size_t known = LLVMGetAlignment(transfer->access) | offset;
+  enum { LARGEST = 128 };
+  size_t known = LLVMGetAlignment(transfer->access) | offset | LARGEST;
   return known & -known;
 }
 

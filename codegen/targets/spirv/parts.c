@@ -1,6 +1,7 @@
 // Values as lists of scalar parts: how a type splits, how bits move between parts, and constants.
 #include "codegen/targets/spirv/writer.h"
 
+#include <stddef.h>
 #include <string.h>
 
 bool is_native(struct scalar type) { return type.bits >= 8 && !(type.bits & (type.bits - 1)); }
@@ -164,5 +165,8 @@ part_list operand(struct writer *writer, LLVMValueRef user, unsigned index) {
 }
 
 struct part scalar_operand(struct writer *writer, LLVMValueRef user, unsigned index) {
-  return operand(writer, user, index).items[0];
+  part_list value = operand(writer, user, index);
+  if (!value.count)
+    unreachable();
+  return value.items[0];
 }

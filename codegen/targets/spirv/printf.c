@@ -86,9 +86,15 @@ static LLVMValueRef take(struct printing *printing, LLVMTypeKind kind) {
   return LLVMGetTypeKind(LLVMTypeOf(argument)) == kind ? argument : NULL;
 }
 
+static bool skip(const char **at, char letter) {
+  bool found = **at == letter;
+  *at += found;
+  return found;
+}
+
 // A width or a precision: digits, or a star that takes an argument.
 static LLVMValueRef read_size(struct printing *printing, const char **at) {
-  if (**at == '*' && ++*at)
+  if (skip(at, '*'))
     return take(printing, LLVMIntegerTypeKind);
   size_t digits = strspn(*at, "0123456789");
   LLVMValueRef size = ir_integer(printing->build, 32, digits ? strtoul(*at, NULL, 10) : 0);
@@ -108,7 +114,7 @@ static struct conversion read_conversion(struct printing *printing, const char *
   *at += strlen(conversion.flags);
   conversion.width = read_size(printing, at);
   conversion.precision =
-      **at == '.' && ++*at ? read_size(printing, at) : ir_integer(printing->build, 32, UINT32_MAX);
+      skip(at, '.') ? read_size(printing, at) : ir_integer(printing->build, 32, UINT32_MAX);
   conversion.length = arena_copy(arena, *at, strspn(*at, "hlLjzt"));
   *at += strlen(conversion.length);
   conversion.letter = **at;
