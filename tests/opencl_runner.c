@@ -2,8 +2,10 @@
 // A request is the bytes of a devk_shape and a line with a module's path. The answer is a line with
 // the values of `out`, or an empty one. Errors, and what kernels print, go to standard error.
 #include <devk/runtime.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 enum { OUT_COUNT = 8, IN_COUNT = 64, SECONDS_ALLOWED = 120 };
@@ -41,6 +43,7 @@ static void answer(int to, devk_device *device, void *memory, const char *path,
 }
 
 int main(void) {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
   int answers = dup(STDOUT_FILENO);
   dup2(STDERR_FILENO, STDOUT_FILENO);
   devk_device *device;

@@ -14,17 +14,17 @@
     value;                                                                                         \
   })
 
-/* Leaves an inclusive scan in the cells. */
+/* Leaves an inclusive scan in the cells. The loop always runs, since each barrier that may be
+ * skipped doubles the time that PoCL takes to build a kernel. */
 #define SCANNED(combine, x, result)                                                                \
   WITH_CELLS(                                                                                      \
-      x,                                                                                           \
-      for (uint step = 1; step < size; step *= 2) {                                                \
+      x, uint step = 1; do {                                                                       \
         x = self >= step ? combine(cells[self - step], x) : x;                                     \
         __syncthreads();                                                                           \
         cells[self] = x;                                                                           \
         __syncthreads();                                                                           \
-      },                                                                                           \
-      result)
+      } while ((step *= 2) < size),                                                                \
+                        result)
 
 #define ADD(x, y) (T)(IS_REAL(T) ? x + y : FROM_BITS(T, BITS(x) + BITS(y)))
 #define HIGHEST (IS_REAL(T) ? (T)__builtin_inff() : (T)MOST(T))
