@@ -96,7 +96,7 @@ static const char *parse_real(struct element element, const char *text, void *to
 }
 
 static const char *parse_magnitude(const char *text, wide *value) {
-  bool is_hex = text[0] == '0' && tolower((unsigned char)text[1]) == 'x';
+  bool is_hex = text[0] == '0' && (text[1] == 'x' || text[1] == 'X');
   unsigned base = is_hex ? 16 : 10;
   text += is_hex ? 2 : 0;
   if (!*text || text[strspn(text, is_hex ? "0123456789abcdefABCDEF" : "0123456789")])

@@ -69,7 +69,7 @@ static bool place_loop(struct ordering *ordering, const struct loop *loop) {
     else if (own && own->header == *block && own->outer == loop && !place_loop(ordering, own))
       return false;
   }
-  return !loop || (map_get(&ordering->innermost, loop->latch) == loop &&
+  return !loop || (map_get(&ordering->innermost, loop->latch) == loop && ordering->placed.items &&
                    ordering->placed.items[ordering->placed.count - 1] == loop->latch);
 }
 
@@ -155,8 +155,8 @@ static bool hand_over(struct vectorizer *vectorizer, const struct step *from, st
   if (!next)
     return false;
   bool changed = raise_flag(&next->is_guarded, next != one || other);
-  for (size_t i = 0; i < vectorizer->steps.count; i++) {
-    struct step *step = &vectorizer->steps.items[i];
+  EACH(step, vectorizer->steps) {
+    ptrdiff_t i = step - vectorizer->steps.items;
     bool is_target = step == one || step == other;
     changed |= raise_flag(&step->is_join, is_target && (from->waiting[i] || one == other));
     changed |= raise_flag(&next->waiting[i], step != next && (is_target || from->waiting[i]));
