@@ -2,6 +2,7 @@
 // never outlives its caller, and is stopped without a signal, which could hit a reused process id.
 #include "driver/client.h"
 
+#include "support/clock.h"
 #include "support/file.h"
 
 #include <errno.h>
@@ -13,7 +14,6 @@
 #include <string.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { WATCH_MILLISECONDS = 50 };
@@ -137,17 +137,11 @@ static size_t resident_megabytes(const struct worker *worker) {
   return pages * (size_t)getpagesize() >> 20;
 }
 
-static double seconds(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
 static bool await_within_limits(const struct worker *worker, const struct settings *settings,
                                 struct diagnostics *out) {
-  double deadline = seconds() + settings->time_limit;
+  double deadline = clock_milliseconds() + 1e3 * settings->time_limit;
   while (!has_news(worker, WATCH_MILLISECONDS)) {
-    if (seconds() > deadline)
+    if (clock_milliseconds() > deadline)
       return report_failure(out, DEVK_REFUSED, "the compile takes over %u s; see --time-limit",
                             settings->time_limit);
     if (resident_megabytes(worker) > settings->memory_limit)

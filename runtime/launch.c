@@ -1,9 +1,9 @@
 // Checks a launch against the kernel's description and the device's limits, and times launches.
 #include "runtime/backend.h"
+#include "support/clock.h"
 
 #include <stdint.h>
 #include <string.h>
-#include <time.h>
 
 static devk_error *check_arguments(const devk_kernel *kernel, const devk_arg *args, size_t count) {
   size_t slots = 0;
@@ -108,9 +108,7 @@ devk_error *devk_synchronize(devk_device *device) {
 
 static devk_error *read_host_clock(devk_device *device, double since, double *milliseconds) {
   devk_error *error = device->backend->synchronize(device);
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  *milliseconds = (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6 - since;
+  *milliseconds = clock_milliseconds() - since;
   return error;
 }
 

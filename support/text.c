@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 char *text_reserve(struct arena *arena, struct text *text, size_t size) {
   if (text->size + size >= text->capacity) {
@@ -72,8 +73,6 @@ void split_words(struct arena *arena, const char *words, string_list *out) {
   }
 }
 
-static size_t least(size_t left, size_t right) { return left < right ? left : right; }
-
 static size_t edit_distance(struct arena *arena, const char *from, const char *to) {
   size_t length = strlen(to), *row = NEW(arena, size_t, length + 1);
   for (size_t column = 0; column <= length; column++)
@@ -83,7 +82,7 @@ static size_t edit_distance(struct arena *arena, const char *from, const char *t
     for (size_t column = 1; column <= length; column++) {
       size_t replaced = diagonal + (*from != to[column - 1]);
       diagonal = row[column];
-      row[column] = least(replaced, least(row[column], row[column - 1]) + 1);
+      row[column] = MIN(replaced, MIN(row[column], row[column - 1]) + 1);
     }
   }
   return row[length];
@@ -93,7 +92,7 @@ const char *suggestion(struct arena *arena, const char *typed, const char *words
   string_list candidates = {0};
   split_words(arena, words, &candidates);
   const char *best = NULL;
-  size_t best_distance = least(strlen(typed) / 2, 2) + 1;
+  size_t best_distance = MIN(strlen(typed) / 2, 2) + 1;
   EACH(candidate, candidates) {
     size_t distance = edit_distance(arena, typed, *candidate);
     if (distance < best_distance) {

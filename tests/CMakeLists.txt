@@ -75,8 +75,9 @@ endif()
 
 # The rest applies to tests in any folder.
 set(threaded "^(unit\\.(library|cache|runtime)|cli\\.(parts|toolkit))$")
-# These install devk or build it anew, or spend their time in an interpreter and not in devk.
-set(unsanitized "^cli\\.(install|packages)$|^cases\\..*\\.O0$|^device\\.(constants|math|samples$)")
+# These package devk, repeat another test, or spend their time in Python or PoCL.
+string(JOIN "|" unsanitized "^cli\\.(install|packages)$" "^cases\\..*\\.O0$"
+       "^device\\.(constants|math|samples|programs\\.)" "^opencl_c\\.")
 foreach(folder . device)
   get_directory_property(tests DIRECTORY ${folder} TESTS)
   # No test may touch the user's own cache, or another test's.

@@ -1,9 +1,9 @@
 // Copies the arguments to the device, launches, and copies the results back.
 #include "driver/cli/run.h"
+#include "support/clock.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 enum { FEWEST_SAMPLES = 5, MOST_SAMPLES = 1000, BENCH_SECONDS = 1 };
 
@@ -74,17 +74,11 @@ static int compare_times(const void *left, const void *right) {
   return (a > b) - (a < b);
 }
 
-static double seconds(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
 // The first launch has warmed the device up, and is left out.
 static devk_error *bench(const struct call *call) {
-  double samples[MOST_SAMPLES], end = seconds() + BENCH_SECONDS;
+  double samples[MOST_SAMPLES], end = clock_milliseconds() + 1e3 * BENCH_SECONDS;
   size_t count = 0;
-  while (count < FEWEST_SAMPLES || (count < MOST_SAMPLES && seconds() < end)) {
+  while (count < FEWEST_SAMPLES || (count < MOST_SAMPLES && clock_milliseconds() < end)) {
     devk_error *error = launch_once(call, &samples[count++]);
     if (error)
       return error;

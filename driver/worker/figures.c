@@ -4,6 +4,7 @@
 #include <elf.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 // From the first `opening` to the next `closing`; empty if there is no such opening.
 static const char *between(struct arena *arena, const char *text, const char *opening,
@@ -100,7 +101,6 @@ static const struct multiprocessor {
     {121, 48, 24, 100},
 };
 
-static long least(long left, long right) { return left < right ? left : right; }
 static long units(long amount, long unit) { return amount > 0 ? (amount + unit - 1) / unit : 1; }
 
 // A warp takes registers 256 at a time. From sm_80 on, the driver keeps 1 KiB for each block.
@@ -109,8 +109,7 @@ static long resident_warps(const struct multiprocessor *sm, const struct figures
   long unit = sm->version < 80 ? 256 : 128, reserved = sm->version < 80 ? 0 : 1024;
   long by_shared = sm->shared_kilobytes * 1024 / unit / units(figures->of[SHARED] + reserved, unit);
   long by_registers = 4 * (16384 / 256 / units(32 * figures->of[REGISTERS], 256));
-  return block_warps *
-         least(least(sm->blocks, by_shared), least(sm->warps, by_registers) / block_warps);
+  return block_warps * MIN(MIN(sm->blocks, by_shared), MIN(sm->warps, by_registers) / block_warps);
 }
 
 long nvidia_occupancy(const char *arch, const struct figures *figures, unsigned max_threads) {
@@ -120,7 +119,7 @@ long nvidia_occupancy(const char *arch, const struct figures *figures, unsigned 
   if (sm == end || figures->of[REGISTERS] < 0)
     return UNKNOWN;
   long best = 0;
-  for (long warps = least(units(max_threads ? max_threads : 1024, 32), 32); warps; warps--)
+  for (long warps = MIN(units(max_threads ? max_threads : 1024, 32), 32); warps; warps--)
     if (resident_warps(sm, figures, warps) > best)
       best = resident_warps(sm, figures, warps);
   return 100 * best / sm->warps;

@@ -6,6 +6,7 @@
 #include "support/toolkit.h"
 
 #include <string.h>
+#include <sys/param.h>
 
 static const struct {
   const char *label, *key;
@@ -81,18 +82,16 @@ static const char *cell(struct arena *arena, const struct figures *figures, int 
   return figures->of[row] == UNKNOWN ? "unknown" : arena_format(arena, "%ld", figures->of[row]);
 }
 
-static int at_least(size_t width, size_t least) { return (int)(width > least ? width : least); }
-
 static void append_table(struct job *job, column_list columns, const char *kernel) {
   struct text *out = &job->outcome.code;
-  int width = at_least(strlen(kernel), strlen("  shared bytes"));
+  int width = (int)MAX(strlen(kernel), strlen("  shared bytes"));
   text_printf(job->arena, out, "%s", out->size ? "\n" : "");
   for (int row = -1; row < FIGURES; row++) {
     text_printf(job->arena, out, "%-*s", width,
                 row < 0 ? kernel : arena_format(job->arena, "  %s", rows[row].label));
     EACH(column, columns) {
       const struct figures *figures = map_get_name(&column->figures, kernel);
-      text_printf(job->arena, out, "  %*s", at_least(strlen(column->title), strlen("unknown")),
+      text_printf(job->arena, out, "  %*s", (int)MAX(strlen(column->title), strlen("unknown")),
                   row < 0 ? column->title : cell(job->arena, figures, row));
     }
     text_printf(job->arena, out, "\n");
