@@ -79,6 +79,7 @@ def cost(command: list[str]) -> str:
 
 def growth(folder: Path) -> None:
     makers: list[tuple[Callable[[Path, int], Path], int]]
+    makers: list[tuple[Callable[[Path, int], Path], int]]
     makers = [(many_kernels, 100), (long_file, 10_000), (table, 1)]
     files = [SMALL, *(make(folder, size * times) for make, size in makers for times in (1, 10))]
     commands = [devk_command, clang_command] if NVCC else [devk_command]

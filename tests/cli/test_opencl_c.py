@@ -37,7 +37,8 @@ constant char *constant formats[] = {"%d and %s\n", ""};
 kernel void k(global int *out) {
   float4 f = (float4)(1, 2, 3, 4) + *out;
   out[0] = printf("%2.2v4hlf|%#v3hhx|%v2hd|100%%\n", f, (char3)(-1, 2, 3), (short2)(-4, 5));
-  printf("%v2lu %v2lg %v2hf %5s %c %ld %.1f\n", (ulong2)(-1, 0), (double2)0.25, (half2)1.5h, "\"a\"",
+  printf("%v2lu %v2lg %v2hf %5s %c %ld %.1f\n",
+         (ulong2)(-1, 0), (double2)0.25, (half2)1.5h, "\"a\"",
          'b', -1L << 40, f.y);
 #ifndef __SPIRV__
   printf(formats[*out], 7, "eight");
@@ -103,7 +104,8 @@ class OpenCLC(CommandTest):
         build = ["gcc", "-Wall", "-Wextra", "-Werror", f"-I{ROOT}/include", self.write("m.c", HOST)]
         link = [f"-L{libraries}", f"-Wl,-rpath,{libraries}", "-ldevk-runtime"]
         subprocess.run(build + link, cwd=self.folder, check=True)
-        printed = subprocess.check_output(self.folder / "a.out", env=self.env | {"DEVK_DEVICE": "cpu"})
+        env = self.env | {"DEVK_DEVICE": "cpu"}
+        printed = subprocess.check_output(self.folder / "a.out", env=env)
         self.assertRegex(printed.decode(), "^133 .*block of 3,1,1, not 1,3,1\n.*shared memory")
 
     def test_run_takes_vectors_lane_by_lane(self):
