@@ -79,9 +79,9 @@ def cost(command: list[str]) -> str:
 
 def growth(folder: Path) -> None:
     makers: list[tuple[Callable[[Path, int], Path], int]]
-    makers: list[tuple[Callable[[Path, int], Path], int]]
     makers = [(many_kernels, 100), (long_file, 10_000), (table, 1)]
     files = [SMALL, *(make(folder, size * times) for make, size in makers for times in (1, 10))]
+    commands: list[Callable[[Path], list[str]]]
     commands = [devk_command, clang_command] if NVCC else [devk_command]
     rows = [[file.stem, *(cost(command(file)) for command in commands)] for file in files]
     print_table(["Time and peak memory", "devk", "clang-22"][: len(rows[0])], rows)
