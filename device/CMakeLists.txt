@@ -24,15 +24,14 @@ file(GLOB portable_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR
 file(GLOB math_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} math/*.c
      opencl/math.c)
 
-# Nothing is optimized before linking, so that a target's version of a function is the one inlined.
 # -fno-builtin keeps puts from becoming a call of itself; the math needs each rounding as written.
 set(library_flags
-    -std=gnu23 -O2 -Xclang -disable-llvm-passes -emit-llvm -fno-builtin -fno-math-errno
+    -std=gnu23 -O2 -fno-builtin -fno-math-errno
     -ffp-contract=off -fconvergent-functions -fno-ident -Wall -Wextra
     -D_GNU_SOURCE -nostdlibinc -isystem ${CMAKE_CURRENT_SOURCE_DIR}/include)
 
 # Compiles `source` to `output` with the flags that follow.
-function(devk_compile_bitcode source output)
+function(devk_compile_device source output)
   get_filename_component(folder ${output} DIRECTORY)
   file(MAKE_DIRECTORY ${folder})
   # This flag makes SPIR-V's pointers generic, which that file can do without, and forbids __int128.
@@ -41,7 +40,7 @@ function(devk_compile_bitcode source output)
   endif()
   add_custom_command(
     OUTPUT ${output}
-    COMMAND ${DEVK_CLANG} ${library_flags} ${ARGN} -MD -MF ${output}.d
+    COMMAND ${CMAKE_C_COMPILER_LAUNCHER} ${DEVK_CLANG} ${library_flags} ${ARGN} -MD -MF ${output}.d
             -c ${CMAKE_CURRENT_SOURCE_DIR}/${source} -o ${output}
     DEPENDS ${source}
     DEPFILE ${output}.d
@@ -51,17 +50,19 @@ endfunction()
 # Builds the library of one target from targets/NAME.c; the other arguments are Clang's flags.
 function(devk_device_library name)
   set(work ${CMAKE_CURRENT_BINARY_DIR}/${name})
+  # Nothing is optimized before linking, so that a target's version of a function is the one inlined.
+  list(APPEND library_flags -Xclang -disable-llvm-passes -emit-llvm)
   foreach(source IN LISTS portable_sources)
-    devk_compile_bitcode(${source} ${work}/${source}.bc ${ARGN})
+    devk_compile_device(${source} ${work}/${source}.bc ${ARGN})
     list(APPEND parts ${work}/${source}.bc)
   endforeach()
   foreach(bits 32 64)
     foreach(source IN LISTS math_sources)
-      devk_compile_bitcode(${source} ${work}/${source}.${bits}.bc -DREAL_BITS=${bits} ${ARGN})
+      devk_compile_device(${source} ${work}/${source}.${bits}.bc -DREAL_BITS=${bits} ${ARGN})
       list(APPEND parts ${work}/${source}.${bits}.bc)
     endforeach()
   endforeach()
-  devk_compile_bitcode(targets/${name}.c ${work}/target.bc ${ARGN})
+  devk_compile_device(targets/${name}.c ${work}/target.bc ${ARGN})
   add_custom_command(
     OUTPUT ${work}/library.stamp
     COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-link ${parts} --override ${work}/target.bc
@@ -78,6 +79,18 @@ function(devk_device_library name)
   add_custom_target(devk_device_${name} DEPENDS ${work}/library.stamp)
   add_dependencies(devk_device devk_device_${name})
 endfunction()
+
+# LLVM computes a call on constants with the functions of these names. With the library's own in the
+# worker in place of libm's, no output depends on the host.
+foreach(name erf exp inverse_trig log trig)
+  foreach(bits 32 64)
+    list(APPEND folding_objects ${CMAKE_CURRENT_BINARY_DIR}/folding/${name}.${bits}.o)
+    devk_compile_device(math/${name}.c ${CMAKE_CURRENT_BINARY_DIR}/folding/${name}.${bits}.o
+                        -DREAL_BITS=${bits} -fvisibility=hidden)
+  endforeach()
+endforeach()
+add_library(devk_folding STATIC ${folding_objects})
+set_target_properties(devk_folding PROPERTIES LINKER_LANGUAGE C)
 
 devk_device_library(cpu --target=x86_64-unknown-none-elf -mlong-double-64 -D__DEVK_CPU__
                     -Xclang -ffloat16-excess-precision=none

@@ -5,7 +5,8 @@ target_link_libraries(devk_protocol PUBLIC devk_support)
 file(GLOB worker_sources CONFIGURE_DEPENDS worker/*.c)
 add_executable(devk-worker ${worker_sources})
 target_link_libraries(devk-worker PRIVATE
-  ${DEVK_MIMALLOC} devk_protocol devk_codegen PkgConfig::JANSSON ${CMAKE_DL_LIBS}
+  ${DEVK_MIMALLOC} devk_protocol $<LINK_LIBRARY:WHOLE_ARCHIVE,devk_folding> devk_codegen
+  PkgConfig::JANSSON ${CMAKE_DL_LIBS}
 )
 target_compile_definitions(devk-worker PRIVATE DEVK_LIBCLANG="${DEVK_LIBCLANG}")
 target_link_options(devk-worker PRIVATE -no-pie)

@@ -52,6 +52,14 @@ static const real LGAMMA_TERMS[] = {0x1.b0ee6p-2F,    0x1.4a34ccp-2F,  -0x1.13df
                                     -0x1.2e277ap-10F, 0x1.28ebb6p-11F, -0x1.4a064p-12F};
 /* lgamma(x) = (x - 1/2) log(x) - x + log(2 pi) / 2 + P(1 / x^2) / x on [0, 0.015625] */
 static const real STIRLING_TERMS[] = {0x1.55554ep-4F, -0x1.6a7158p-9F};
+/* The zeros of lgamma from -2 down, less the nearest integer: a high and a low part each. */
+static const real LGAMMA_ZEROS[] = {
+    -0x1.d3fe4cp-2F,  0x1.ff0794p-27F,  0x1.025f7ap-2F,  0x1.e427p-27F,    -0x1.260dbcp-3F,
+    -0x1.3cb35ep-28F, 0x1.6e3aaep-5F,   0x1.e80d7ap-34F, -0x1.4273c2p-5F,  -0x1.99580cp-30F,
+    0x1.1510b2p-7F,   0x1.15032cp-34F,  -0x1.0d4afep-7F, -0x1.6db21ap-35F, 0x1.6d0a6ep-10F,
+    0x1.7e5412p-39F,  -0x1.6b258ap-10F, 0x1.06e624p-35F, 0x1.a044a4p-13F,  -0x1.bbff3ep-40F,
+    -0x1.9fef7p-13F,  0x1.e1482ep-42F,  0x1.a01faap-16F, -0x1.cf0f2ap-42F, -0x1.a0145ap-16F,
+    0x1.b04f9ap-47F};
 /* The bits of 2 / pi, from one word before the point. */
 static const uint32_t TWO_OVER_PI_WORDS[] = {0x00000000, 0xa2f9836e, 0x4e441529, 0xfc2757d1,
                                              0xf534ddc0, 0xdb629599, 0x3c439041, 0xfe5163ab};
@@ -131,6 +139,19 @@ static const real LGAMMA_TERMS[] = {
 static const real STIRLING_TERMS[] = {0x1.5555555555553p-4,  -0x1.6c16c16bbae5bp-9,
                                       0x1.a019fd5351d77p-11, -0x1.380ed16f4f349p-11,
                                       0x1.b6ffb02aceecbp-11, -0x1.b17ad5e2df05ap-10};
+/* The zeros of lgamma from -2 down, less the nearest integer: a high and a low part each. */
+static const real LGAMMA_ZEROS[] = {
+    -0x1.d3fe4b007c361p-2,  0x1.541360cea0e6p-56,   0x1.025f7af2137fap-2,  -0x1.7995a4b4641ebp-56,
+    -0x1.260dbc9e59af8p-3,  0x1.1d065994b0991p-58,  0x1.6e3aae0f406bdp-5,  0x1.e5753daddb926p-61,
+    -0x1.4273c2ccac062p-5,  0x1.e307a790f3f77p-59,  0x1.1510b222a0657p-7,  0x1.e5eab7f12cef6p-61,
+    -0x1.0d4afe16db219p-7,  -0x1.498adcb2a729cp-61, 0x1.6d0a6e0bf2a09p-10, -0x1.4ed62cbd31eep-64,
+    -0x1.6b25897c8ced8p-10, -0x1.f0b65b458e173p-66, 0x1.a044a3c880185p-13, 0x1.d949a3dc02de1p-68,
+    -0x1.9fef6ff0f5be9p-13, 0x1.be919233c3eaap-67,  0x1.a01fa98c3c356p-16, 0x1.7d4add4f3562dp-72,
+    -0x1.a01459fc9f60dp-16, 0x1.30c4f8c4dea26p-70,  0x1.71ded0bf801bdp-19, -0x1.3a55d249679f9p-74,
+    -0x1.71dda3ec36b6cp-19, -0x1.0ffb70d477adfp-74, 0x1.27e50808cbe75p-22, 0x1.1885afab83963p-76,
+    -0x1.27e4eee649ed1p-22, -0x1.d95e15441e031p-76, 0x1.ae64583932495p-26, -0x1.a55b7a31a0b4ap-81,
+    -0x1.ae6454c576597p-26, 0x1.90015bf1b415cp-80,  0x1.1eed8f18f0438p-29, -0x1.acc3d3c978bd8p-84,
+    -0x1.1eed8ee62acf8p-29, -0x1.e04a1e70f241cp-85};
 /* The bits of 2 / pi, from one word before the point. */
 static const uint32_t TWO_OVER_PI_WORDS[] = {
     0x00000000, 0xa2f9836e, 0x4e441529, 0xfc2757d1, 0xf534ddc0, 0xdb629599, 0x3c439041, 0xfe5163ab,

@@ -1,5 +1,6 @@
 """Derives device/math/constants.h with MPFR: prints it, or with a path checks that file."""
 
+import functools
 import re
 import sys
 
@@ -174,6 +175,17 @@ def half_pi_parts(bits):
         yield literal(part, bits)
 
 
+@functools.cache
+def lgamma_zero(index):
+    """Counted down from -2.457; as the nearest integer and the rest."""
+    pole, side = -2 - (index + 1) // 2, 1 if index % 2 else -1
+    near, far = mpfr(0), mpfr(side) / 2
+    for _ in range(200):
+        middle = (near + far) / 2
+        near, far = (middle, far) if mp.lgamma(pole + middle)[0] > 0 else (near, middle)
+    return pole, near
+
+
 def lines_for(bits):
     for name, value in CONSTANTS.items():
         high, low = literal(value, bits), literal(value - rounded(value, bits), bits)
@@ -185,6 +197,10 @@ def lines_for(bits):
             yield f"/* {meaning} on [{interval[0]}, {interval[1]}] */"
             found = fit(sample, interval, count, bits)
             yield array("real", f"{name}_TERMS", (literal(c, bits) for c in found))
+    yield "/* The zeros of lgamma from -2 down, less the nearest integer: a high and a low part each. */"
+    zeros = [lgamma_zero(index)[1] for index in range({32: 13, 64: 21}[bits])]
+    parts = (part for zero in zeros for part in (zero, zero - rounded(zero, bits)))
+    yield array("real", "LGAMMA_ZEROS", (literal(part, bits) for part in parts))
     words = {32: 8, 64: 38}[bits]
     with mp.local_context(mp.get_context(), precision=32 * words + 64):
         digits = int(mp.floor(2 / mp.const_pi() * 2 ** (32 * (words - 1))))

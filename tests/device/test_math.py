@@ -14,6 +14,7 @@ import unittest
 from pathlib import Path
 from unittest import mock
 
+from fit_constants import lgamma_zero
 from gmpy2 import exp2, mpfr, rec_sqrt
 from harness import HERE, Module, build, build_for, devk, pack, unpack
 from math_reference import DOUBLE, FLOAT, FUNCTIONS, inputs
@@ -72,15 +73,9 @@ def cases(name, form, count):
 
 def worst_error(module, name, form, count):
     """The error and the arguments that give it."""
-
-    def error(got, arguments, exact):
-        if name == "lgamma" and arguments[0] < -2 and abs(exact) < 1:  # absolute near its zeros
-            return float(abs(got - exact) / form.ulp(mpfr(1)))
-        return form.error(got, exact)
-
     tried = cases(name, form, count)
     results, _ = run(module, name, form, [arguments for arguments, _ in tried])
-    return max((error(got, *case), case[0]) for got, case in zip(results, tried))
+    return max((form.error(got, exact), given) for got, (given, exact) in zip(results, tried))
 
 
 @contextlib.contextmanager
@@ -150,6 +145,33 @@ class Bounds(unittest.TestCase):
 
     def test_bounds_survive_contraction(self):
         self.assert_bounds(["pow", "sin", "log1p", "tgamma"], COUNT, "-ffp-contract=fast")
+
+    def test_lgamma_beside_its_negative_zeros(self):
+        module, rng = build(source(["lgamma"], [FLOAT, DOUBLE])), random.Random(1)
+        for form in (FLOAT, DOUBLE):
+            points = []
+            for pole, rest in map(lgamma_zero, range(36)):
+                points += [pole + rest + step * form.ulp(pole + rest) for step in range(-2, 3)]
+                points += [pole + rest * rng.uniform(0.5, 1.5) for _ in range(COUNT // 40)]
+            points = unpack(form.code, pack(form.code, list(map(float, points))))
+            for x, got in zip(points, run(module, "lgamma", form, [(x,) for x in points])[0]):
+                self.assertLessEqual(form.error(got, FUNCTIONS["lgamma"].exact(mpfr(x))), 16, x)
+
+    def test_constants_fold_to_what_the_device_computes(self):
+        """And so never to what the host's libm says."""
+        names = "exp exp2 log log2 log10 log1p sin cos tan asin acos atan sinh cosh tanh erf pow"
+        calls = [
+            f"{name}({', '.join([f'V({x / 16})', 'V(2.7)'][: FUNCTIONS[name].arity])})"
+            for name in names.split()
+            for x in range(1, 16, 2)
+        ]
+        body = "".join(f"*out++ = {call};" for call in calls)
+        text = f"#include <math.h>\n__global__ void test(double *out) {{ {body} }}"
+        results = [pack("d", [0] * len(calls)) for _ in range(2)]
+        for out, value in zip(results, ("x", "((volatile double){x})")):
+            build(text, f"-DV(x)={value}").launch("test", args=[out])
+        self.assertNotIn("fma.", devk(text, "-DV(x)=x").stdout)
+        self.assertEqual(*(unpack("d", out) for out in results))
 
     def test_exact_results_are_exact(self):
         known = {
