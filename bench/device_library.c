@@ -16,7 +16,12 @@ static const struct {
 } trials[] = {
     {.name = "no header", .text = KERNEL("x[1] * x[2]")},
     {.name = "<math.h> and <devk/cuda.h>", .text = HEADERS KERNEL("x[1] * x[2]")},
-    {.name = "the same, every part", .text = "#define A(a) a##a\n" HEADERS KERNEL("x[1] * x[2]")},
+    {.name = "the same, with pasting", .text = "#define A(a) a##a\n" HEADERS KERNEL("x[1] * x[2]")},
+    {.name = "the same, five names used",
+     .text = HEADERS KERNEL(
+         "x[1] * x[2] + 0 * sizeof(make_float4(threadIdx.x, __popc(1), __half2float(1), M_PI))")},
+    {.name = "the same, read whole",
+     .text = "#define H <math.h>\n#include H\n" HEADERS KERNEL("x[1] * x[2]")},
     {.name = "expf", .text = HEADERS KERNEL("expf(x[1])")},
     {.name = "logf", .text = HEADERS KERNEL("logf(x[1])")},
     {.name = "tanhf", .text = HEADERS KERNEL("tanhf(x[1])")},
@@ -28,7 +33,7 @@ static const struct {
     {.name = "pow", .text = HEADERS KERNEL("pow(d[1], d[2])")},
     {.name = "tgamma", .text = HEADERS KERNEL("tgamma(d[1])")},
 };
-enum { ROUNDS = 301, FIRST_CALL = 3, TRIAL_COUNT = sizeof trials / sizeof *trials };
+enum { ROUNDS = 201, FIRST_CALL = 5, TRIAL_COUNT = sizeof trials / sizeof *trials };
 
 static double now_ms(void) {
   struct timespec now;

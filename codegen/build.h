@@ -82,6 +82,7 @@ LLVMModuleRef load_ir(struct build *build, devk_source source);
 
 // clang_flags.c: the cc1 flags that decide what a source means, and those that only the front end
 // needs.
+const char *device_headers(struct build *build);
 string_list source_flags(struct build *build, const char *language);
 void add_frontend_flags(struct build *build, string_list *flags);
 // The flags for the source that defines OpenCL's builtins.
@@ -94,8 +95,10 @@ bool check_is_text(struct build *build, devk_source *source);
 bool check_ir_brackets(struct build *build, devk_source source);
 void check_progress(struct build *build, size_t macro_steps, struct place place);
 
-// header_parts.c: adds flags that switch off the parts of the headers that `text` cannot name.
-void omit_header_parts(struct build *build, const char *text, string_list *flags);
+// header_parts.c: what `source` needs of the header at `path`; empty if it has to be read whole.
+// `chosen` starts empty, and is kept between the calls for one source.
+struct text trim_header(struct build *build, devk_source source, const char *path,
+                        struct map *chosen);
 
 // linkage_blocks.c: a copy with every `extern "C"` blanked out, or null if there is none.
 const char *blank_linkage_blocks(struct arena *arena, const char *text, size_t size);
@@ -104,8 +107,10 @@ const char *blank_linkage_blocks(struct arena *arena, const char *text, size_t s
 bool retarget(struct build *build, LLVMModuleRef module, const char *file,
               const struct map *places);
 
-// foreign_ir.c: the last step of that, once the module has the target's layout.
-void adopt_foreign_ir(struct build *build, LLVMModuleRef module);
+// foreign_ir.c: the last step of that, once the module has the target's layout. `renumbers` is for
+// a module whose generic pointers have address space 0, where the target's have not.
+void adopt_foreign_ir(struct build *build, LLVMModuleRef module, bool renumbers);
+void unwrap_thread_locals(struct build *build, LLVMModuleRef module);
 
 // shared_object.c: `flags` are more of ld.lld's, separated by spaces.
 void link_shared_object(struct build *build, struct text object, const char *flags,

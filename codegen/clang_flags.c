@@ -21,7 +21,7 @@ static void add_all(struct build *build, string_list *flags, string_list more) {
   }
 }
 
-static const char *device_headers(struct build *build) {
+const char *device_headers(struct build *build) {
   return arena_format(build->arena, "%s/include", build->job->data_folder);
 }
 

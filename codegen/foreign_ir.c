@@ -27,6 +27,31 @@ static void drop_runtime_hooks(LLVMValueRef function) {
     LLVMSetPrologueData(function, NULL);
 }
 
+// A library that is not there would report the failure and end the thread, which a trap does too.
+static bool is_undefined_panic(LLVMValueRef function) {
+  static const char *const libraries[] = {"4core", "5alloc", "3std", "__throw_"};
+  const char *name = ir_name(function);
+  if (!LLVMIsDeclaration(function) || !(starts_with(name, "_R") || starts_with(name, "_Z")) ||
+      !ir_attribute(function, LLVMAttributeFunctionIndex, "noreturn"))
+    return false;
+  for (size_t i = 0; i < COUNT(libraries); i++)
+    if (strstr(name, libraries[i]))
+      return true;
+  return false;
+}
+
+// Weak, since another input may bring the library.
+static void define_as_trap(struct build *build, LLVMValueRef function) {
+  LLVMGlobalClearMetadata(function);
+  ir_at_end(build, LLVMAppendBasicBlockInContext(build->context, function, ""));
+  unsigned trap = LLVMLookupIntrinsicID("llvm.trap", strlen("llvm.trap"));
+  ir_call(build, LLVMGetIntrinsicDeclaration(LLVMGetGlobalParent(function), trap, NULL, 0), NULL,
+          0);
+  LLVMBuildUnreachable(build->builder);
+  LLVMSetLinkage(function, LLVMWeakAnyLinkage);
+  ir_remove_flag(function, "noinline");
+}
+
 // Targets differ in which address space the stack is allocated in. A lifetime marker takes only an
 // alloca, and is only a hint.
 static void move_alloca(struct build *build, LLVMValueRef old) {
@@ -87,10 +112,32 @@ static void adopt_instruction(struct build *build, LLVMValueRef instruction) {
     bridge_drop_unknown_bundles(instruction);
 }
 
-void adopt_foreign_ir(struct build *build, LLVMModuleRef module) {
+// Where globals have their own address space, a thread-local variable's address is asked for
+// through a cast, which is invalid. Validation refuses the variable wherever it is reached.
+void unwrap_thread_locals(struct build *build, LLVMModuleRef module) {
+  LLVMValueRef wrapper =
+      LLVMGetNamedFunction(module, arena_format(build->arena, "llvm.threadlocal.address.p%u",
+                                                build->target->spaces.generic));
+  for (LLVMUseRef use; wrapper && (use = LLVMGetFirstUse(wrapper));)
+    ir_replace(LLVMGetUser(use), LLVMGetOperand(LLVMGetUser(use), 0));
+}
+
+static void renumber_spaces(struct build *build, LLVMModuleRef module) {
+  enum { GENERIC_ELSEWHERE = 0, STACK_ELSEWHERE = 5 };
+  const unsigned changes[][2] = {{GENERIC_ELSEWHERE, build->target->spaces.generic},
+                                 {STACK_ELSEWHERE, build->target->spaces.stack}};
+  bridge_renumber_spaces(module, changes, COUNT(changes));
+  unwrap_thread_locals(build, module);
+}
+
+void adopt_foreign_ir(struct build *build, LLVMModuleRef module, bool renumbers) {
   drop_unwinding(build, module);
+  if (renumbers)
+    renumber_spaces(build, module);
   EACH_FUNCTION(function, module) {
     drop_runtime_hooks(function);
+    if (is_undefined_panic(function))
+      define_as_trap(build, function);
     EACH_INSTRUCTION(instruction, function) {
       adopt_instruction(build, instruction);
     }

@@ -8,6 +8,9 @@
 
 struct frontend {
   struct build *build;
+  devk_source source;
+  bool is_cuda;
+  struct map header_items; // for trim_header
   struct parsed_source parsed;
   struct map in_memory; // names of files that are not on disk
   size_t first_deferred;
@@ -106,12 +109,17 @@ static void on_preprocessed(void *user, const char *text, size_t size) {
 }
 
 // libclang has to see the same edit, so it joins the files that replace what is on disk.
-static const char *on_cuda_header(void *user, const char *path, const char *text, size_t size) {
+static devk_source on_include(void *user, devk_source file) {
   struct frontend *frontend = user;
-  struct arena *arena = frontend->build->arena;
-  const char *edited = blank_linkage_blocks(arena, text, size);
-  if (edited)
-    PUSH(arena, &frontend->parsed.files, (devk_source){arena_string(arena, path), edited, size});
+  struct build *build = frontend->build;
+  struct text trimmed = trim_header(build, frontend->source, file.name, &frontend->header_items);
+  devk_source edited = {arena_string(build->arena, file.name), trimmed.data, trimmed.size};
+  if (!edited.text && frontend->is_cuda) {
+    edited.text = blank_linkage_blocks(build->arena, file.text, file.size);
+    edited.size = file.size;
+  }
+  if (edited.text)
+    PUSH(build->arena, &frontend->parsed.files, edited);
   return edited;
 }
 
@@ -146,7 +154,7 @@ static enum bridge_action action_for(const struct settings *settings) {
   return settings->syntax_only || equals(settings->emit, "json") ? BRIDGE_CHECK : BRIDGE_GENERATE;
 }
 
-static LLVMModuleRef run_clang(struct frontend *frontend, bool is_cuda) {
+static LLVMModuleRef run_clang(struct frontend *frontend) {
   struct build *build = frontend->build;
   string_list arguments = {0};
   EACH(flag, frontend->parsed.flags) {
@@ -176,7 +184,7 @@ static LLVMModuleRef run_clang(struct frontend *frontend, bool is_cuda) {
       .looking = on_looking,
       .expanded = on_builtin_macro,
       .progressed = on_progress,
-      .edit = is_cuda ? on_cuda_header : NULL,
+      .edit = frontend->parsed.is_opencl ? NULL : on_include,
       .preprocessed = on_preprocessed,
   });
 }
@@ -225,29 +233,19 @@ static void set_dropped_apart(struct frontend *frontend, LLVMModuleRef module) {
   }
 }
 
-// Where globals have their own address space, Clang asks for a thread-local variable's address
-// through a cast, which is invalid. Validation refuses the variable wherever it is reached.
-static void unwrap_thread_locals(struct build *build, LLVMModuleRef module) {
-  LLVMValueRef wrapper =
-      LLVMGetNamedFunction(module, arena_format(build->arena, "llvm.threadlocal.address.p%u",
-                                                build->target->spaces.generic));
-  for (LLVMUseRef use; wrapper && (use = LLVMGetFirstUse(wrapper));)
-    ir_replace(LLVMGetUser(use), LLVMGetOperand(LLVMGetUser(use), 0));
-}
-
 static LLVMModuleRef parse(struct build *build, struct frontend *frontend, devk_source source,
                            const char *language, const char *last_flag) {
   *frontend = (struct frontend){.build = build,
+                                .source = source,
+                                .is_cuda = equals(language, "cu"),
                                 .parsed = {.name = source.name,
                                            .is_opencl = equals(language, "cl"),
                                            .flags = source_flags(build, language)},
                                 .first_deferred = build->deferred.count};
   if (last_flag)
     PUSH(build->arena, &frontend->parsed.flags, last_flag);
-  if (!frontend->parsed.is_opencl)
-    omit_header_parts(build, source.text, &frontend->parsed.flags);
   add_memory_files(frontend, source);
-  return run_clang(frontend, equals(language, "cu"));
+  return run_clang(frontend);
 }
 
 // OpenCL C 3.0 takes nearly all that was written for any version. But drivers default to 1.2, which

@@ -1,110 +1,67 @@
-// Parsing all of <math.h> and <devk/cuda.h> costs a small compile more than its own code does, so
-// the parts that a source cannot name are switched off. The test is on the bare text, and any doubt
-// keeps a part: a name in a comment counts, and so does any name that pasting or another file could
-// bring.
-#include "codegen/build.h"
+// Parsing all of <math.h> and <devk/cuda.h> would cost a small compile more than its own code does.
+// So Clang gets copies that hold only the items which the source mentions, and those that they use.
+#include "codegen/header_index.h"
+#include "codegen/mentions.h"
 
-#include <ctype.h>
 #include <string.h>
 
-struct word {
-  const char *start;
-  size_t length;
-};
-
-static bool begins(struct word word, const char *prefix) {
-  return *word.start == *prefix && word.length >= strlen(prefix) && starts_with(word.start, prefix);
-}
-
-static bool ends(struct word word, const char *suffix) {
-  size_t length = strlen(suffix);
-  return word.length >= length && starts_with(word.start + word.length - length, suffix);
-}
-
-static bool is(struct word word, const char *text) {
-  return word.length == strlen(text) && begins(word, text);
-}
-
-static bool names_vector(struct word word) {
-  static const char *const elements[] = {"char", "short", "int", "long", "float", "double"};
-  if (!strchr("1234", word.start[--word.length]))
-    return false;
-  for (size_t i = 0; i < COUNT(elements); i++)
-    if (ends(word, elements[i]))
-      return true;
-  return false;
-}
-
-static bool names_math_extra(struct word word) {
-  static const char *const prefixes[] = {
-      "FP_",    "HUGE_",     "INFINITY", "M_",      "MATH_",      "NAN",  "cospi", "double_t",
-      "erfinv", "exp10",     "fdividef", "float_t", "fpclassify", "is",   "math_", "normcdf",
-      "rcbrt",  "roundeven", "rsqrt",    "signbit", "sincos",     "sinpi"};
-  for (size_t i = 0; i < COUNT(prefixes); i++)
-    if (begins(word, prefixes[i]))
-      return true;
-  return false;
-}
-
-static bool names_min_max(struct word word) {
-  return ends(word, "min") || ends(word, "max") || is(word, "abs");
-}
-static bool names_atomic(struct word word) { return begins(word, "atomic"); }
-
-// Qualifiers such as __shared__ and the plain barrier are always there.
-static bool names_intrinsic(struct word word) {
-  return begins(word, "make_") ||
-         (begins(word, "__") && !ends(word, "__") && !is(word, "__syncthreads"));
-}
-
-static const struct {
-  const char *switch_off;
-  bool (*is_named_by)(struct word);
-} parts[] = {{"-D__DEVK_NO_MATH_EXTRAS", names_math_extra},
-             {"-D__DEVK_NO_VECTORS", names_vector},
-             {"-D__DEVK_NO_MIN_MAX", names_min_max},
-             {"-D__DEVK_NO_ATOMICS", names_atomic},
-             {"-D__DEVK_NO_INTRINSICS", names_intrinsic}};
-enum { ALL_PARTS = (1 << COUNT(parts)) - 1 };
-
-// With no search folder added, a plain <name> can only be one of our headers or Clang's.
-static bool is_own_header(const char *after_include) {
-  const char *open = after_include + strspn(after_include, " \t");
-  return *open == '<' && isalpha((unsigned char)open[1]) &&
-         !memmem(open, strcspn(open, ">"), "..", 2);
-}
-
-static bool hides_names(struct word word) {
-  const char *after = word.start + word.length;
-  if (begins(word, "include") || is(word, "import"))
-    return !is_own_header(after);
-  return *after == '\\' || memmem(word.start, word.length, "cuda_", strlen("cuda_"));
-}
-
-static unsigned parts_named_in(const char *text) {
-  if (strstr(text, "##") || strstr(text, "%:") || strstr(text, "??") || strstr(text, "#\\"))
-    return ALL_PARTS;
-  unsigned named = 0;
-  for (const char *at = text; *at && named != ALL_PARTS;) {
-    struct word word = {at, 0};
-    while (isalnum((unsigned char)at[word.length]) || at[word.length] == '_')
-      word.length++;
-    at += word.length ? word.length : 1;
-    for (size_t i = 0; word.length && i < COUNT(parts); i++)
-      named |= parts[i].is_named_by(word) << i;
-    if (word.length && hides_names(word))
-      return ALL_PARTS;
+static void choose(struct arena *arena, const struct header_index *index, struct map *chosen,
+                   const struct header_item *item) {
+  if (map_get(chosen, item))
+    return;
+  map_put(arena, chosen, item, item);
+  for (const char *at = item->text; *at;) {
+    size_t length = word_length(at);
+    const struct header_item *used =
+        length ? map_get_name(&index->by_name, arena_copy(arena, at, length)) : NULL;
+    for (; used; used = used->namesake)
+      choose(arena, index, chosen, used);
+    at += length ? length : 1;
   }
-  return named;
 }
 
-void omit_header_parts(struct build *build, const char *text, string_list *flags) {
-  unsigned named = build->job->headers.count ? ALL_PARTS : parts_named_in(text);
-  EACH(flag, build->settings->source_flags) {
-    bool adds_files = starts_with(*flag, "-I") || starts_with(*flag, "-i");
-    named |= adds_files ? ALL_PARTS : parts_named_in(*flag + (starts_with(*flag, "-D") ? 2 : 0));
+// Both headers at once, since one uses the other. Chooses nothing if anything could be needed.
+static void choose_items(struct build *build, const struct header_index *index, devk_source source,
+                         struct map *chosen) {
+  const struct mentions *mentions = find_mentions(build, source);
+  for (size_t i = 0; i < COUNT(index->headers) && !mentions->anything; i++)
+    EACH(item, index->headers[i].items) {
+      if (!(*item)->name || is_mentioned(mentions, (*item)->name))
+        choose(build->arena, index, chosen, *item);
+    }
+}
+
+static struct text print_items(struct build *build, const struct indexed_header *header,
+                               const struct map *chosen) {
+  struct text text = {0};
+  const char *noted = NULL;
+  EACH(each, header->items) {
+    const struct header_item *item = *each;
+    if (!map_get(chosen, item))
+      continue;
+    if (item->name && item->file != noted) {
+      noted = item->file;
+      note_lookup(build->arena, &build->job->lookups, LOOKUP_CONTENT,
+                  arena_format(build->arena, "%s/%s", device_headers(build), noted));
+    }
+    if (item->name)
+      text_printf(build->arena, &text, "#line %u \"%s\"\n", item->line, item->file);
+    text_printf(build->arena, &text, "%s\n", item->text);
   }
-  for (size_t i = 0; i < COUNT(parts); i++)
-    if (!(named >> i & 1))
-      PUSH(build->arena, flags, parts[i].switch_off);
+  return text;
+}
+
+struct text trim_header(struct build *build, devk_source source, const char *path,
+                        struct map *chosen) {
+  if (!ends_with(path, "/math.h") && !ends_with(path, "/devk/cuda.h"))
+    return (struct text){0};
+  const struct header_index *index = header_index(device_headers(build));
+  for (size_t i = 0; i < COUNT(index->headers); i++) {
+    if (!equals(path, index->headers[i].path))
+      continue;
+    if (!chosen->entries)
+      choose_items(build, index, source, chosen);
+    return print_items(build, &index->headers[i], chosen);
+  }
+  return (struct text){0};
 }

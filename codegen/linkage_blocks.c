@@ -5,8 +5,6 @@
 #include <ctype.h>
 #include <string.h>
 
-static bool is_word_part(char c) { return isalnum((unsigned char)c) || c == '_' || c == '$'; }
-
 static char *skip_blanks(char *at) {
   for (;;) {
     if (isspace((unsigned char)*at) || (at[0] == '\\' && isspace((unsigned char)at[1]))) {

@@ -127,8 +127,12 @@ bool retarget(struct build *build, LLVMModuleRef module, const char *file,
            "this module's data layout cannot be retargeted to %s: %s", build->target->name, reason);
     return false;
   }
+  // Without a triple, only a use of SPIR's own spaces says that 0 means the stack.
+  with.spir_spaces = true;
+  bool renumbers = !starts_with(triple, "spir") && build->target->spaces.generic &&
+                   (*triple || !find_mismatch(&with, module, &where));
   LLVMSetTarget(module, build->target->triple);
   LLVMSetModuleDataLayout(module, build->layout);
-  adopt_foreign_ir(build, module);
+  adopt_foreign_ir(build, module, renumbers);
   return true;
 }

@@ -55,6 +55,15 @@ const char *in_capitals(struct arena *arena, const char *string) {
   return copy;
 }
 
+bool is_word_part(char c) { return isalnum((unsigned char)c) || c == '_' || c == '$'; }
+
+size_t word_length(const char *text) {
+  size_t length = 0;
+  while (is_word_part(text[length]))
+    length++;
+  return length;
+}
+
 bool has_word(const char *words, const char *word) {
   size_t length = strlen(word);
   if (!length || strchr(word, ' '))

@@ -23,6 +23,9 @@ bool equals(const char *left, const char *right); // false if either is null
 bool starts_with(const char *string, const char *prefix);
 bool ends_with(const char *string, const char *suffix);
 const char *in_capitals(struct arena *arena, const char *string);
+// A word is a C identifier or a run of digits and letters.
+bool is_word_part(char c);
+size_t word_length(const char *text);
 // `words` is a space-separated list.
 bool has_word(const char *words, const char *word);
 void split_words(struct arena *arena, const char *words, string_list *out);

@@ -81,8 +81,8 @@ struct bridge_clang {
   void (*expanded)(void *user, const char *builtin_macro);
   // Called now and then, with the tokens and expansions that the macro at `place` has cost so far.
   void (*progressed)(void *user, size_t macro_steps, struct bridge_place place);
-  // Returns a text of the same size to use in place of an included file's, or null.
-  const char *(*edit)(void *user, const char *path, const char *text, size_t size);
+  // Returns what to use in place of an included file; its text is null to leave the file as it is.
+  devk_source (*edit)(void *user, devk_source file);
   void (*preprocessed)(void *user, const char *text, size_t size);
 };
 
@@ -155,6 +155,9 @@ void bridge_on_no_memory(void (*handler)(void *, const char *, bool));
 LLVMValueRef bridge_build_unconstrained(LLVMBuilderRef builder, LLVMValueRef call);
 // Replaces the call by one without the operand bundles that LLVM gives no meaning.
 void bridge_drop_unknown_bundles(LLVMValueRef call);
+// Each change is from one address space to another. Symbols stay where they are; an alloca does
+// not.
+void bridge_renumber_spaces(LLVMModuleRef module, const unsigned (*changes)[2], size_t count);
 // Replaces invalid UTF-8. The caller frees the result.
 char *bridge_valid_utf8(const char *text);
 

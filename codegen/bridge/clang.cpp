@@ -215,9 +215,15 @@ struct Editor : PPCallbacks {
     if (!file || !seen.insert(*file).second)
       return;
     StringRef text = sources.getMemoryBufferForFileOrFake(*file).getBuffer();
-    if (const char *edited =
-            request.edit(request.user, file->getName().str().c_str(), text.data(), text.size()))
-      sources.overrideFileContents(*file, llvm::MemoryBufferRef({edited, text.size()}, ""));
+    devk_source edited =
+        request.edit(request.user, {file->getName().str().c_str(), text.data(), text.size()});
+    if (edited.text)
+      sources.overrideFileContents(*file, llvm::MemoryBufferRef({edited.text, edited.size}, ""));
+  }
+  static void install(CompilerInstance &clang, const bridge_clang &request) {
+    if (request.edit)
+      clang.getPreprocessor().addPPCallbacks(
+          std::make_unique<Editor>(clang.getSourceManager(), request));
   }
   SourceManager &sources;
   const bridge_clang &request;
@@ -232,9 +238,7 @@ struct Parse : ASTFrontendAction {
     clang.getLangOpts().CUDAIsDevice = false;
     if (reporter.request.opencl)
       devk::mapAddressSpaces(clang.getTarget(), *reporter.request.opencl, spaces);
-    if (reporter.request.edit)
-      clang.getPreprocessor().addPPCallbacks(
-          std::make_unique<Editor>(clang.getSourceManager(), reporter.request));
+    Editor::install(clang, reporter.request);
     return std::make_unique<Consumer>(clang, reporter, module);
   }
   Reporter &reporter;
@@ -248,6 +252,7 @@ struct Preprocess : PreprocessorFrontendAction {
     llvm::raw_string_ostream stream(text);
     CompilerInstance &clang = getCompilerInstance();
     clang.getPreprocessorOutputOpts().ShowCPP = true;
+    Editor::install(clang, request);
     devk::watchTokens(clang.getPreprocessor(), request, [](Token &) {});
     DoPrintPreprocessedInput(clang.getPreprocessor(), &stream, clang.getPreprocessorOutputOpts());
   }

@@ -6,7 +6,7 @@
       float: __builtin_f##which##f(a, b),                                                          \
       double: __builtin_f##which(a, b),                                                            \
       default: __builtin_elementwise_##which((R)(a), (R)(b)))
-#define DEFINE_MIN_MAX(R, A, B)                                                                    \
-  R min(A a, B b) __DEVK_FALLBACK { return PICK(min, R, a, b); }                                   \
-  R max(A a, B b) __DEVK_FALLBACK { return PICK(max, R, a, b); }
-__DEVK_MIN_MAX_TYPES(DEFINE_MIN_MAX)
+#define DEFINE(name, R, A, B)                                                                      \
+  R name(A a, B b) __DEVK_FALLBACK { return PICK(name, R, a, b); }
+__DEVK_MIN_MAX(min, DEFINE);
+__DEVK_MIN_MAX(max, DEFINE);

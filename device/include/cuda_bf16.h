@@ -2,6 +2,7 @@
 #ifndef _DEVK_CUDA_BF16_H
 #define _DEVK_CUDA_BF16_H
 
+#include <devk/bits/half_math.h>
 #include <devk/cuda.h>
 
 typedef __nv_bfloat16 nv_bfloat16;

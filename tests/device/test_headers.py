@@ -1,5 +1,6 @@
 """The headers in each dialect, output from kernels, and what is left to the host."""
 
+import operator
 import re
 import subprocess
 import tempfile
@@ -119,28 +120,71 @@ class Headers(unittest.TestCase):
         subprocess.run([CLANG, *flags, "-fsyntax-only", "-"], input=source, text=True, check=True)
 
 
+class Lanes(unittest.TestCase):
+    """CUDA's operations on the halves and the bytes of a word, by what their names say."""
+
+    MEANINGS = {
+        "add": operator.add,
+        "sub": operator.sub,
+        "min": min,
+        "max": max,
+        "neg": lambda x, _: -x,
+        "absdiff": lambda x, y: abs(x - y),
+        "avg": lambda x, y: (x + y + 1) // 2,
+        "hadd": lambda x, y: (x + y) // 2,
+    } | {
+        f"cmp{name}": lambda x, y, name=name: -getattr(operator, name)(x, y)
+        for name in "eq ne lt le gt ge".split()
+    }
+
+    def expected(self, operation, suffix, count, *words):
+        bits, signed = 32 // int(count), suffix.startswith("s")
+        low, result = -signed << bits - 1, 0
+        for shift in range(0, 32, bits):
+            value = self.MEANINGS[operation](
+                *(((w >> shift) - low) % 2**bits + low for w in words)
+            )
+            if len(suffix) == 2:  # it saturates
+                value = min(max(value, low), low + 2**bits - 1)
+            result |= value % 2**bits << shift
+        return result
+
+    def test_each(self):
+        text = (ROOT / "device/include/devk/bits/cuda_lanes.h").read_text()
+        calls = re.findall(rf"#define (__v({'|'.join(self.MEANINGS)})(\w*)([24])\(.*?\))", text)
+        self.assertEqual(len(calls), text.count("#define __v"))
+        body = "unsigned a = p[0], b = p[1];" + "".join(f"*p++ = {each[0]};" for each in calls)
+        module = build(kernel(body, "devk/cuda.h"))
+        for words in ((0x80007FFF, 0x7F01FF80), (0x12F4A678, 0x12F49ABC), (0xFFFE0180, 0x8003017F)):
+            cells = pack("I", [*words] + [0] * len(calls))
+            module.launch("test", args=[cells])
+            for (call, *parts), got in zip(calls, unpack("I", cells)):
+                self.assertEqual(got, self.expected(*parts, *words), call)
+
+
 class UnnamedParts(unittest.TestCase):
-    """devk leaves out the parts of <devk/cuda.h> that a source cannot name."""
+    """devk leaves out the items of <devk/cuda.h> that a source cannot name."""
 
     def test_they_are_left_out(self):
         text = devk(kernel("*p = threadIdx.x;", "devk/cuda.h"), "-E").stdout
         self.assertIn("uint3", text)
         self.assertNotRegex(text, "float4|overloadable|__half")
 
-    def test_each_name_brings_its_part(self):
-        """One name of each shape, since the choice goes by a name's first and last letters."""
-        names = re.findall(
-            r"^#define ((?!__DEVK)\w+)",
-            "".join(path.read_text() for path in (ROOT / "device/include/devk").rglob("cuda_*.h")),
-            re.MULTILINE,
-        )
-        shapes = {(name[:2], re.sub(r"\D", "", name[-1])): name for name in names}
-        for name in set(shapes.values()) - {"_DEVK_CUDA_FP16_H", "_DEVK_CUDA_BF16_H"}:
-            with self.subTest(name):
-                source = kernel(f"#ifndef {name}\n#error\n#endif", "devk/cuda.h")
-                self.assertEqual(devk(source, "-fsyntax-only").returncode, 0)
+    def test_each_macro_comes_when_named(self):
+        files = (ROOT / "device/include/devk/bits").glob("cuda_*.h")
+        text = "".join(path.read_text() for path in files)
+        names = re.findall(r"^#define ((?!__DEVK)\w+)", text, re.MULTILINE)
+        tests = "".join(f"#ifndef {name}\n#error {name}\n#endif\n" for name in names)
+        self.assertEqual(devk(kernel(tests, "devk/cuda.h"), "-fsyntax-only").stderr, "")
 
-    def test_each_math_name_brings_its_part(self):
+    def test_includes_and_pasting_bring_only_what_they_can_name(self):
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "own.h").write_text("#define J(a, b) a##b\nJ(short, 4) v;\n")
+            text = devk(kernel("", "devk/cuda.h", "own.h"), "-E", "-I", folder).stdout
+        self.assertIn("short4", text)
+        self.assertNotRegex(text, "float4|overloadable|__half")
+
+    def test_each_math_name_comes_when_named(self):
         files = (ROOT / "device/include/devk/bits" / f for f in ("math_extras.h", "cuda_math.h"))
         text = re.sub(r"/\*.*?\*/|#(if|include).*", "", "".join(f.read_text() for f in files))
         names = set(re.findall(r"\b[a-zA-Z]\w{2,}", text))
@@ -153,7 +197,11 @@ class UnnamedParts(unittest.TestCase):
         with tempfile.TemporaryDirectory() as folder:
             header = Path(folder) / "own.h"
             header.write_text("#define T int4\n")
+            Path(folder, "outer.h").write_text('#include "own.h"\n')
             for before, *flags in (
+                ["#include <outer.h>\n", "-idirafter", folder],
+                [f'#define FILE "{header}"\n#include FILE\n'],
+                ["#define J(a, b, c) a##b##c\n#define T J(in, t, 4)\n"],
                 ["#define J(a, b) a##b\n#define T J(int, 4)\n"],
                 ["#define T in\\\nt4\n"],
                 [f'#include "{header}"\n'],

@@ -1,5 +1,6 @@
-/* CUDA C's vocabulary on every target; docs/cuda-c.md lists it. Most names are macros, which cost a
- * compile far less than declarations do. Each evaluates its arguments once. */
+/* CUDA C's vocabulary on every target; docs/cuda-c.md lists it. Each macro evaluates its arguments
+ * once. devk parses only the items that a source needs, so this file and its parts keep to the form
+ * that codegen/header_index.c describes. */
 #ifndef _DEVK_CUDA_H
 #define _DEVK_CUDA_H
 
@@ -43,7 +44,8 @@ long clock(void);
 
 typedef struct uint3 {
   unsigned x, y, z;
-} uint3, dim3;
+} uint3;
+typedef uint3 dim3;
 
 #ifdef __NVPTX__ /* Read in place, so that the simplest kernels link nothing. */
 #define __DEVK_AXES(ptx, call)                                                                     \
@@ -51,8 +53,10 @@ typedef struct uint3 {
                         (unsigned)__nvvm_read_ptx_sreg_##ptx##_y(),                                \
                         (unsigned)__nvvm_read_ptx_sreg_##ptx##_z()})
 #else
-__attribute__((__const__)) unsigned __devk_thread_id(int), __devk_block_id(int),
-    __devk_block_size(int), __devk_grid_size(int);
+__attribute__((__const__)) unsigned __devk_thread_id(int);
+__attribute__((__const__)) unsigned __devk_block_id(int);
+__attribute__((__const__)) unsigned __devk_block_size(int);
+__attribute__((__const__)) unsigned __devk_grid_size(int);
 __attribute__((__convergent__)) void __syncthreads(void);
 #define __DEVK_AXES(ptx, call) ((const struct uint3){call(0), call(1), call(2)})
 #endif
@@ -62,30 +66,20 @@ __attribute__((__convergent__)) void __syncthreads(void);
 #define gridDim __DEVK_AXES(nctaid, __devk_grid_size)
 enum { warpSize = 32 };
 
-/* devk leaves out the parts that a source cannot name; see codegen/header_parts.c. */
-#ifndef __DEVK_NO_MATH_EXTRAS
-#include <devk/bits/cuda_math.h>
-#endif
-#ifndef __DEVK_NO_VECTORS
-#include <devk/bits/cuda_vectors.h>
-#endif
-#ifndef __DEVK_NO_MIN_MAX
-#include <devk/bits/cuda_min_max.h>
-#endif
-#ifndef __DEVK_NO_ATOMICS
-#include <devk/bits/cuda_atomics.h>
-#endif
-#ifndef __DEVK_NO_INTRINSICS
-/* Declares a library function where it is called, which costs nothing until then. */
+/* Declares a library function where it is called. */
 #define __DEVK_CALL(result, name, parameters, ...)                                                 \
   __extension__({                                                                                  \
     extern __attribute__((__convergent__)) result name parameters;                                 \
     name(__VA_ARGS__);                                                                             \
   })
 
-#include <devk/bits/cuda_half.h>
-#include <devk/bits/cuda_intrinsics.h>
-#include <devk/bits/cuda_threads.h>
-#endif
+#include "devk/bits/cuda_atomics.h"
+#include "devk/bits/cuda_half.h"
+#include "devk/bits/cuda_intrinsics.h"
+#include "devk/bits/cuda_lanes.h"
+#include "devk/bits/cuda_math.h"
+#include "devk/bits/cuda_min_max.h"
+#include "devk/bits/cuda_threads.h"
+#include "devk/bits/cuda_vectors.h"
 
 #endif

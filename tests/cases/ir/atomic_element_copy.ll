@@ -1,5 +1,5 @@
 ; A copy for a heap that a collector watches.
-; targets: nvptx cpu amdgpu
+; targets: nvptx cpu amdgpu spirv
 ; expect: 1
 define ptx_kernel void @test(ptr %out, ptr %in) {
   %one = load i32, ptr %in

@@ -1,5 +1,5 @@
 ; A constrained intrinsic that the back ends have no call for.
-; targets: nvptx cpu amdgpu
+; targets: nvptx cpu amdgpu spirv
 ; expect: 2
 define ptx_kernel void @test(ptr %out, ptr %in) {
   %one = load i32, ptr %in

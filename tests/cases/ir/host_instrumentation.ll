@@ -1,5 +1,5 @@
 ; Hooks for a profiler, a collector and a JIT.
-; targets: nvptx cpu amdgpu
+; targets: nvptx cpu amdgpu spirv
 ; expect: 2
 define i32 @h(i32 %a) noinline "patchable-function-entry"="2" "instrument-function-entry-inlined"="mcount" sanitize_address "split-stack" gc "shadow-stack" prefix i32 1 {
   %b = add i32 %a, 1

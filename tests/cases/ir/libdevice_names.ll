@@ -1,5 +1,5 @@
 ; Functions of libdevice that are not C math.
-; targets: nvptx cpu amdgpu
+; targets: nvptx cpu amdgpu spirv
 ; expect: 30
 declare i32 @__nv_popc(i32)
 declare float @__nv_fast_expf(float)

@@ -1,5 +1,5 @@
 ; Julia tells its collector what a call keeps alive.
-; targets: nvptx cpu amdgpu
+; targets: nvptx cpu amdgpu spirv
 ; expect: 2
 define internal i32 @h(i32 inreg signext %a) noinline {
   %b = add i32 %a, 1

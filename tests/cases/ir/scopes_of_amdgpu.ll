@@ -1,5 +1,5 @@
 ; Scopes by the names of another target.
-; targets: nvptx cpu amdgpu
+; targets: nvptx cpu amdgpu spirv
 ; expect: 1065353217
 define ptx_kernel void @test(ptr %out, ptr %in) {
   %one = load i32, ptr %in

@@ -1,5 +1,5 @@
 ; Scopes by the names of another target.
-; targets: nvptx cpu amdgpu
+; targets: nvptx cpu amdgpu spirv
 ; expect: 1
 define ptx_kernel void @test(ptr %out, ptr %in) {
   %a = atomicrmw xchg ptr %out, ptr %in syncscope("block") seq_cst

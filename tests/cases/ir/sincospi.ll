@@ -1,5 +1,5 @@
 ; An intrinsic with two results and no C function.
-; targets: nvptx cpu amdgpu
+; targets: nvptx cpu amdgpu spirv
 ; expect: 1
 define ptx_kernel void @test(ptr %out, ptr %in) {
   %one = load i32, ptr %in

@@ -1,5 +1,5 @@
 ; A stack slot in address space 0, and memory passed in each way.
-; targets: nvptx cpu amdgpu
+; targets: nvptx cpu amdgpu spirv
 ; expect: 2
 define void @h(ptr sret({i64,i8}) %p, ptr byref(i32) %a, ptr byval([3 x i8]) align 1 %b) noinline {
   %x = load i8, ptr %a

@@ -1,9 +1,8 @@
 ; A stack slot in the address space that AMDGPU allocates in.
-; targets: nvptx cpu amdgpu
+; targets: nvptx cpu amdgpu spirv
 ; expect: 4
 define ptx_kernel void @test(ptr %out, ptr %in) {
-  %one = load i32, ptr %in
-  %p = alloca i32, i32 %one, addrspace(5)
+  %p = alloca i32, addrspace(5)
   store volatile i32 4, ptr addrspace(5) %p
   %g = addrspacecast ptr addrspace(5) %p to ptr
   %x = load volatile i32, ptr %g

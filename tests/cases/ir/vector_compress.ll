@@ -1,5 +1,5 @@
 ; LLVM 22 expands this through a misaligned stack slot.
-; targets: nvptx cpu amdgpu
+; targets: nvptx cpu amdgpu spirv
 ; expect: 3
 define ptx_kernel void @test(ptr %out, ptr %in) {
   %v = load <4 x i32>, ptr %in, align 4

@@ -48,10 +48,8 @@
 
 /* Every branch of a _Generic must compile, so each gets stand-ins for the types that it is not for.
  */
-typedef _Float16 __devk_halves __attribute__((__ext_vector_type__(2)));
-typedef __bf16 __devk_bfloats __attribute__((__ext_vector_type__(2)));
 #define __DEVK_IF_PAIR(pair, scalar)                                                               \
-  _Generic(__sum.__value, __devk_halves: pair, __devk_bfloats: pair, default: scalar)
+  _Generic(__sum.__value, __half2: pair, __nv_bfloat162: pair, default: scalar)
 #define __DEVK_ANY_ADD(scope, p, v)                                                                \
   __extension__({                                                                                  \
     extern unsigned __devk_atomic_add_half2(unsigned *, unsigned),                                 \
@@ -62,7 +60,7 @@ typedef __bf16 __devk_bfloats __attribute__((__ext_vector_type__(2)));
       unsigned __bits;                                                                             \
     } __sum = {.__value = (v)};                                                                    \
     __DEVK_IF_PAIR((__sum.__bits = _Generic(__sum.__value,                                         \
-                        __devk_halves: __devk_atomic_add_half2,                                    \
+                        __half2: __devk_atomic_add_half2,                                          \
                         default: __devk_atomic_add_bfloat162)((unsigned *)__target, __sum.__bits), \
                     __sum.__value),                                                                \
                    __DEVK_ADD(scope, __DEVK_IF_PAIR(&__sum.__bits, __target),                      \

@@ -1,15 +1,22 @@
 /* 16-bit floats. They are C's own arithmetic types, so operators work on them as in CUDA C++. */
 
-typedef _Float16 __half, __half2 __attribute__((__ext_vector_type__(2)));
-typedef __bf16 __nv_bfloat16, __nv_bfloat162 __attribute__((__ext_vector_type__(2)));
+typedef _Float16 __half;
+typedef _Float16 __attribute__((__ext_vector_type__(2))) __half2;
+typedef __bf16 __nv_bfloat16;
+typedef __bf16 __attribute__((__ext_vector_type__(2))) __nv_bfloat162;
 
 #define __float2half(x) ((__half)(float)(x))
 #define __float2half_rn __float2half
 #define __double2half(x) ((__half)(double)(x))
 #define __int2half_rn(x) ((__half)(int)(x))
+#define __uint2half_rn(x) ((__half)(unsigned)(x))
+#define __short2half_rn(x) ((__half)(short)(x))
+#define __ushort2half_rn(x) ((__half)(unsigned short)(x))
 #define __half2float(x) ((float)(__half)(x))
 #define __half2int_rn(x) __float2int_rn((__half)(x))
 #define __half2int_rz(x) __float2int_rz((__half)(x))
+#define __half2int_ru(x) __float2int_ru((__half)(x))
+#define __half2int_rd(x) __float2int_rd((__half)(x))
 #define __half_as_short(x) __DEVK_BITS(short, __half, x)
 #define __half_as_ushort(x) __DEVK_BITS(unsigned short, __half, x)
 #define __short_as_half(x) __DEVK_BITS(__half, short, x)
@@ -34,6 +41,7 @@ typedef __bf16 __nv_bfloat16, __nv_bfloat162 __attribute__((__ext_vector_type__(
 #define __halves2bfloat162 make_bfloat162
 #define __floats2bfloat162_rn(x, y) make_bfloat162((float)(x), (float)(y))
 #define __float2bfloat162_rn(x) ((__nv_bfloat162)__float2bfloat16(x))
+#define __bfloat162bfloat162(x) ((__nv_bfloat162)(__nv_bfloat16)(x))
 #define __float22bfloat162_rn(v) __DEVK_PAIR(__nv_bfloat162, v)
 #define __bfloat1622float2(v) __DEVK_PAIR(struct float2, v)
 
@@ -46,6 +54,15 @@ typedef __bf16 __nv_bfloat16, __nv_bfloat162 __attribute__((__ext_vector_type__(
 #define __high2half(v) ((v).y)
 #define __low2bfloat16 __low2half
 #define __high2bfloat16 __high2half
+#define __low2half2(v) ((v).xx)
+#define __high2half2(v) ((v).yy)
+#define __lowhigh2highlow(v) ((v).yx)
+#define __lows2half2(a, b) make_half2((a).x, (b).x)
+#define __highs2half2(a, b) make_half2((a).y, (b).y)
+#define __low2bfloat162 __low2half2
+#define __high2bfloat162 __high2half2
+#define __lows2bfloat162(a, b) make_bfloat162((a).x, (b).x)
+#define __highs2bfloat162(a, b) make_bfloat162((a).y, (b).y)
 #define __low2float(v) ((float)(v).x)
 #define __high2float(v) ((float)(v).y)
 
@@ -77,3 +94,16 @@ typedef __bf16 __nv_bfloat16, __nv_bfloat162 __attribute__((__ext_vector_type__(
 #define __hgt(a, b) ((a) > (b))
 #define __hge(a, b) ((a) >= (b))
 #define __hisnan __builtin_isnan
+#define __hisinf __builtin_isinf_sign
+#define __hmin_nan __builtin_elementwise_minimum
+#define __hmax_nan __builtin_elementwise_maximum
+#define __hmin2_nan __hmin_nan
+#define __hmax2_nan __hmax_nan
+
+/* 1 or 0 in each lane. */
+#define __DEVK_COMPARED(a, op, b) __builtin_convertvector(-((a)op(b)), __typeof_unqual__(a))
+#define __heq2(a, b) __DEVK_COMPARED(a, ==, b)
+#define __hlt2(a, b) __DEVK_COMPARED(a, <, b)
+#define __hle2(a, b) __DEVK_COMPARED(a, <=, b)
+#define __hgt2(a, b) __DEVK_COMPARED(a, >, b)
+#define __hge2(a, b) __DEVK_COMPARED(a, >=, b)

@@ -119,6 +119,7 @@
 #define __powf(x, y) __DEVK_FAST(exp2, __log2f(x) * (float)(y))
 #define __sinf(x) __DEVK_FAST(sin, x)
 #define __cosf(x) __DEVK_FAST(cos, x)
+#define __tanhf __builtin_tanhf
 #define __tanf(x) __DEVK_FAST(tan, x)
 #define __sincosf(x, s, c) __DEVK_CALL(void, __devk_fast_sincos, (float, float *, float *), x, s, c)
 #define __fdividef(a, b) __DEVK_CALL(float, __devk_fast_divide, (float, float), a, b)
@@ -140,7 +141,17 @@
 #define __isShared(p) __DEVK_CALL(unsigned, __devk_in_shared, (const void *), p)
 #define __isLocal(p) __DEVK_CALL(unsigned, __devk_in_stack, (const void *), p)
 
-#ifdef __NVPTX__ /* Only this target has instructions with a rounding direction. */
+#ifdef __NVPTX__
+/* The addresses that inline PTX takes. */
+#define __DEVK_IN_SPACE(space) const volatile void __attribute__((__address_space__(space))) *
+#define __cvta_generic_to_global(p) ((size_t)(__DEVK_IN_SPACE(1))(p))
+#define __cvta_generic_to_shared(p) ((size_t)(__DEVK_IN_SPACE(3))(p))
+#define __cvta_global_to_generic(n) ((void *)(__DEVK_IN_SPACE(1))(size_t)(n))
+#define __cvta_shared_to_generic(n) ((void *)(__DEVK_IN_SPACE(3))(size_t)(n))
+#define __isGlobal(p) ((unsigned)__nvvm_isspacep_global(p))
+#define __isConstant(p) ((unsigned)__nvvm_isspacep_const(p))
+
+/* Only this target has instructions with a rounding direction. */
 #define __fadd_rz __nvvm_add_rz_f
 #define __fmul_rz __nvvm_mul_rz_f
 #define __fdiv_rz __nvvm_div_rz_f

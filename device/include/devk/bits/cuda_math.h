@@ -1,9 +1,21 @@
 /* CUDA's additions to <math.h>. */
 
-typedef float __devk_unaryf(float);
-typedef double __devk_unary(double);
-__devk_unaryf cospif, erfinvf, exp10f, normcdff, rcbrtf, rsqrtf, sinpif;
-__devk_unary cospi, erfinv, exp10, normcdf, rcbrt, rsqrt, sinpi;
-void sincosf(float, float *, float *), sincos(double, double *, double *);
-void sincospif(float, float *, float *), sincospi(double, double *, double *);
+float cospif(float);
+double cospi(double);
+float erfinvf(float);
+double erfinv(double);
+float exp10f(float);
+double exp10(double);
+float normcdff(float);
+double normcdf(double);
+float rcbrtf(float);
+double rcbrt(double);
+float rsqrtf(float);
+double rsqrt(double);
+float sinpif(float);
+double sinpi(double);
+void sincosf(float, float *, float *);
+void sincos(double, double *, double *);
+void sincospif(float, float *, float *);
+void sincospi(double, double *, double *);
 #define fdividef(a, b) ((float)(a) / (float)(b))

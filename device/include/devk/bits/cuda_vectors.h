@@ -1,27 +1,56 @@
-/* CUDA's vector types, with its sizes and alignments. */
+/* CUDA's vector types, with its sizes and alignments. uint3 is in <devk/cuda.h>. */
 
-/* clang-format off */
-#define __DEVK_POWERS_OF_2(name, T, align2, align4)                                                \
-  typedef struct name##1 { T x; } name##1;                                                         \
-  typedef struct __attribute__((__aligned__(align2))) name##2 { T x, y; } name##2;                 \
-  typedef struct __attribute__((__aligned__(align4))) name##4 { T x, y, z, w; } name##4
-#define __DEVK_VECTORS(name, T, align2, align4)                                                    \
-  typedef struct name##3 { T x, y, z; } name##3;                                                   \
-  __DEVK_POWERS_OF_2(name, T, align2, align4)
-/* clang-format on */
-__DEVK_VECTORS(char, signed char, 2, 4);
-__DEVK_VECTORS(uchar, unsigned char, 2, 4);
-__DEVK_VECTORS(short, short, 4, 8);
-__DEVK_VECTORS(ushort, unsigned short, 4, 8);
-__DEVK_VECTORS(int, int, 8, 16);
-__DEVK_POWERS_OF_2(uint, unsigned, 8,
-                   16); /* uint3 is the type of threadIdx, so it is always there. */
-__DEVK_VECTORS(long, long, 16, 16);
-__DEVK_VECTORS(ulong, unsigned long, 16, 16);
-__DEVK_VECTORS(longlong, long long, 16, 16);
-__DEVK_VECTORS(ulonglong, unsigned long long, 16, 16);
-__DEVK_VECTORS(float, float, 8, 16);
-__DEVK_VECTORS(double, double, 16, 16);
+#define __DEVK_VECTOR(name, T, least_alignment, ...)                                               \
+  typedef struct __attribute__((__aligned__(least_alignment))) name {                              \
+    T __VA_ARGS__;                                                                                 \
+  } name
+__DEVK_VECTOR(char1, signed char, 1, x);
+__DEVK_VECTOR(char2, signed char, 2, x, y);
+__DEVK_VECTOR(char3, signed char, 1, x, y, z);
+__DEVK_VECTOR(char4, signed char, 4, x, y, z, w);
+__DEVK_VECTOR(uchar1, unsigned char, 1, x);
+__DEVK_VECTOR(uchar2, unsigned char, 2, x, y);
+__DEVK_VECTOR(uchar3, unsigned char, 1, x, y, z);
+__DEVK_VECTOR(uchar4, unsigned char, 4, x, y, z, w);
+__DEVK_VECTOR(short1, short, 1, x);
+__DEVK_VECTOR(short2, short, 4, x, y);
+__DEVK_VECTOR(short3, short, 1, x, y, z);
+__DEVK_VECTOR(short4, short, 8, x, y, z, w);
+__DEVK_VECTOR(ushort1, unsigned short, 1, x);
+__DEVK_VECTOR(ushort2, unsigned short, 4, x, y);
+__DEVK_VECTOR(ushort3, unsigned short, 1, x, y, z);
+__DEVK_VECTOR(ushort4, unsigned short, 8, x, y, z, w);
+__DEVK_VECTOR(int1, int, 1, x);
+__DEVK_VECTOR(int2, int, 8, x, y);
+__DEVK_VECTOR(int3, int, 1, x, y, z);
+__DEVK_VECTOR(int4, int, 16, x, y, z, w);
+__DEVK_VECTOR(uint1, unsigned, 1, x);
+__DEVK_VECTOR(uint2, unsigned, 8, x, y);
+__DEVK_VECTOR(uint4, unsigned, 16, x, y, z, w);
+__DEVK_VECTOR(long1, long, 1, x);
+__DEVK_VECTOR(long2, long, 16, x, y);
+__DEVK_VECTOR(long3, long, 1, x, y, z);
+__DEVK_VECTOR(long4, long, 16, x, y, z, w);
+__DEVK_VECTOR(ulong1, unsigned long, 1, x);
+__DEVK_VECTOR(ulong2, unsigned long, 16, x, y);
+__DEVK_VECTOR(ulong3, unsigned long, 1, x, y, z);
+__DEVK_VECTOR(ulong4, unsigned long, 16, x, y, z, w);
+__DEVK_VECTOR(longlong1, long long, 1, x);
+__DEVK_VECTOR(longlong2, long long, 16, x, y);
+__DEVK_VECTOR(longlong3, long long, 1, x, y, z);
+__DEVK_VECTOR(longlong4, long long, 16, x, y, z, w);
+__DEVK_VECTOR(ulonglong1, unsigned long long, 1, x);
+__DEVK_VECTOR(ulonglong2, unsigned long long, 16, x, y);
+__DEVK_VECTOR(ulonglong3, unsigned long long, 1, x, y, z);
+__DEVK_VECTOR(ulonglong4, unsigned long long, 16, x, y, z, w);
+__DEVK_VECTOR(float1, float, 1, x);
+__DEVK_VECTOR(float2, float, 8, x, y);
+__DEVK_VECTOR(float3, float, 1, x, y, z);
+__DEVK_VECTOR(float4, float, 16, x, y, z, w);
+__DEVK_VECTOR(double1, double, 1, x);
+__DEVK_VECTOR(double2, double, 16, x, y);
+__DEVK_VECTOR(double3, double, 1, x, y, z);
+__DEVK_VECTOR(double4, double, 16, x, y, z, w);
 
 #define make_char1(x) ((struct char1){x})
 #define make_char2(x, y) ((struct char2){x, y})

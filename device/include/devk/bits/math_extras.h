@@ -37,14 +37,17 @@ typedef double double_t;
 #define isunordered(x, y) __builtin_isunordered(x, y)
 
 #if __STDC_VERSION__ >= 202311L || defined _GNU_SOURCE
-float exp10f(float), roundevenf(float);
-double exp10(double), roundeven(double);
+float exp10f(float);
+double exp10(double);
+float roundevenf(float);
+double roundeven(double);
 #endif
 #ifdef _GNU_SOURCE
-void sincosf(float, float *, float *), sincos(double, double *, double *);
+void sincosf(float, float *, float *);
+void sincos(double, double *, double *);
 #endif
 
-#include <devk/bits/features.h>
+#include "devk/bits/features.h"
 #if __DEVK_POSIX
 #define M_E 2.718281828459045235
 #define M_LOG2E 1.442695040888963407

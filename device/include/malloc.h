@@ -1,0 +1,2 @@
+/* An old name for the heap's part of <stdlib.h>. */
+#include <stdlib.h>
