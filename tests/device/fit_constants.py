@@ -197,7 +197,8 @@ def lines_for(bits):
             yield f"/* {meaning} on [{interval[0]}, {interval[1]}] */"
             found = fit(sample, interval, count, bits)
             yield array("real", f"{name}_TERMS", (literal(c, bits) for c in found))
-    yield "/* The zeros of lgamma from -2 down, less the nearest integer: a high and a low part each. */"
+    yield "/* The zeros of lgamma from -2 down, less the nearest integer:"
+    yield "a high and a low part each. */"
     zeros = [lgamma_zero(index)[1] for index in range({32: 13, 64: 21}[bits])]
     parts = (part for zero in zeros for part in (zero, zero - rounded(zero, bits)))
     yield array("real", "LGAMMA_ZEROS", (literal(part, bits) for part in parts))

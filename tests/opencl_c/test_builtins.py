@@ -106,7 +106,8 @@ def differences(call, width, got, want, threads):
         if thread < threads and lane < width and not agree(call, kind, ours, theirs):
             span = slice(at * stride, at * stride + width) if call.reduces else slice(at, at + 1)
             x, y, z = (row[span] for row in OPERANDS[call.type, call.tame])
-            yield f"{call.text} {call.type}/{width} {x} {y} {z} n={EXPONENTS[at]}: {ours} != {theirs}"
+            given = f"{x} {y} {z} n={EXPONENTS[at]}"
+            yield f"{call.text} {call.type}/{width} {given}: {ours} != {theirs}"
 
 
 def instances(family):
