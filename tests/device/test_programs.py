@@ -8,9 +8,10 @@ import subprocess
 import tempfile
 import unittest
 
-from harness import CLANG, HERE, Buffer, build_for
+from harness import CLANG, HERE, TARGET, Buffer, build_for
 
 ROOM = 1 << 18
+HEAP = [HERE / "heap.c"] if TARGET in ("amdgpu", "spirv") else []
 
 
 def records(data):
@@ -29,7 +30,7 @@ def on_host(path):
 
 def on_device(path, *flags):
     data = Buffer(ROOM)
-    build_for(path, "-idirafter", "/usr/include", "-w", *flags).launch("test", args=[data])
+    build_for(path, "-idirafter", "/usr/include", "-w", *HEAP, *flags).launch("test", args=[data])
     return records(data.data)
 
 
@@ -44,7 +45,9 @@ class Programs(unittest.TestCase):
         tolerance = re.match(r"// tolerance: (.*)|", path.read_text())[1]
         want = on_host(path)
         self.assertTrue(want)
-        for level in ("-O0", "-O3"):
+        # wyhash has a recursion, which only the optimizer makes a loop.
+        must_optimize = TARGET == "spirv" and "wyhash" in path.read_text()
+        for level in ["-O3"] if must_optimize else ["-O0", "-O3"]:
             got = on_device(path, level)
             for index, (ours, theirs) in enumerate(zip(got, want)):
                 same = ours[0] == theirs[0] and agree(ours[1], theirs[1], float(tolerance or 0))
