@@ -75,8 +75,8 @@ endif()
 
 # The rest applies to tests in any folder.
 set(threaded "^(unit\\.(library|cache|runtime)|cli\\.(parts|toolkit))$")
-# These package devk, repeat another test, or spend their time in Python or PoCL.
-string(JOIN "|" unsanitized "^cli\\.(install|packages)$" "^cases\\..*\\.O0$"
+# These package devk, repeat another test, or run mostly in Python or PoCL.
+string(JOIN "|" unsanitized "^cli\\.(cuda|install|packages)$" "^cases\\..*\\.O0$"
        "^device\\.(constants|math|samples|programs\\.)" "^opencl_c\\.")
 foreach(folder . device)
   get_directory_property(tests DIRECTORY ${folder} TESTS)
