@@ -22,9 +22,11 @@ static const char simplification[] = "function(lower-expect,simplifycfg,sroa,ear
   "icmp>,"                                                                                         \
   "loop-unroll<O3>,sroa,infer-alignment," COMBINE ",loop-mssa(licm),div-rem-pairs,simplifycfg"
 
-static const char optimization[] =
+static const char inlining[] =
     "always-inline,globalopt,cgscc(inline,function-attrs,function(" CLEAN_UP
-    ")),globalopt,globaldce,function(" ROLLED "," UNROLLED "),globaldce";
+    ")),globalopt,globaldce";
+
+static const char optimization[] = "function(" ROLLED "," UNROLLED "),globaldce";
 
 static const char minimum[] =
     "always-inline,function(lower-constant-intrinsics,unreachableblockelim),globaldce";
@@ -39,5 +41,9 @@ void optimize(struct build *build) {
   const char *early = build->target->early_passes;
   machine_run_passes(build, build->module,
                      arena_format(build->arena, "%s%s%s", early ? early : "", early ? "," : "",
-                                  build->settings->optimization ? optimization : minimum));
+                                  build->settings->optimization ? inlining : minimum));
+  if (!build->settings->optimization)
+    return;
+  freeze_null_origins(build);
+  machine_run_passes(build, build->module, optimization);
 }

@@ -28,6 +28,7 @@ void record_bindings(struct build *build);
 void legalize_initializers(struct build *build);
 void legalize_atomics(struct build *build);
 void drop_hints(struct build *build);
+void freeze_null_origins(struct build *build);
 void avoid_backend_bugs(struct build *build);
 void validate(struct build *build);
 void legalize_names(struct build *build);

@@ -1,6 +1,6 @@
 // IR that LLVM 22's back ends miscompile, rewritten into forms that they get right. Each has a case
 // in tests/cases, so that it can be dropped when LLVM is fixed. Those for global initializers are
-// in initializers.c, and those for atomics are in atomics.c.
+// in initializers.c, those for atomics in atomics.c, and one for pointers in null_origins.c.
 #include "codegen/passes/passes.h"
 
 #include <string.h>
@@ -155,6 +155,7 @@ static void rewrite(struct build *build, LLVMValueRef instruction) {
 }
 
 void avoid_backend_bugs(struct build *build) {
+  freeze_null_origins(build);
   EACH_FUNCTION(function, build->module) {
     if (LLVMIsDeclaration(function) && has_word(build->target->driver_symbols, ir_name(function)))
       wrap_if_address_taken(build, function);

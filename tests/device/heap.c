@@ -6,7 +6,7 @@ enum { HEADER = 16 };
 alignas(HEADER) static char memory[8 << 20];
 static size_t used;
 
-[[gnu::noinline]] void *malloc(size_t size) {
+void *malloc(size_t size) {
   if (size > sizeof memory || used + size + 2 * HEADER > sizeof memory)
     return nullptr;
   char *block = memory + used + HEADER;
