@@ -14,7 +14,7 @@ if(TARGET CUDA::nvrtc)
 endif()
 
 add_executable(device_library_bench device_library.c)
-target_link_libraries(device_library_bench PRIVATE devk)
+target_link_libraries(device_library_bench PRIVATE devk devk_support)
 
 find_library(DEVK_OPENCL_LOADER libOpenCL.so.1)
 if(DEVK_OPENCL_LOADER)

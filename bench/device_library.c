@@ -1,12 +1,13 @@
 // What the device headers and library add to a warm compile.
 // The sources take turns, and each figure is a median of differences within a round, so that other
 // load on the machine mostly cancels.
+#include "support/clock.h"
+
 #include <devk/devk.h>
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 #define HEADERS "#include <math.h>\n#include <devk/cuda.h>\n"
 #define KERNEL(value) "__global__ void k(float *x, double *d) { *x = " value "; }\n"
@@ -35,17 +36,11 @@ static const struct {
 };
 enum { ROUNDS = 201, FIRST_CALL = 5, TRIAL_COUNT = sizeof trials / sizeof *trials };
 
-static double now_ms(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
-}
-
 static double time_compile(devk_compiler *compiler, const char *text) {
   devk_source source = {"k.c", text, strlen(text)};
-  double start = now_ms();
+  double start = clock_milliseconds();
   devk_result *result = devk_compile(compiler, &source, 1, (const char *[]){"--no-cache"}, 1);
-  double elapsed = now_ms() - start;
+  double elapsed = clock_milliseconds() - start;
   if (!devk_result_ok(result)) {
     fputs(devk_result_log(result), stderr);
     exit(EXIT_FAILURE);

@@ -1,10 +1,10 @@
 // Compiles files through libdevk, or through NVRTC, and prints the milliseconds that each took.
 // With an argument it compiles that file. Without, it stays warm and reads paths, one a line.
+#include "support/clock.h"
 #include "support/file.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 
 #ifdef DEVK
 #include <devk/devk.h>
@@ -42,13 +42,10 @@ static bool compile(const char *name, struct text source) {
 static bool time_one(const char *name) {
   struct arena arena = {0};
   struct text source = {0};
-  struct timespec start, end;
   bool ok = read_file(&arena, name, &source);
-  clock_gettime(CLOCK_MONOTONIC, &start);
+  double start = clock_milliseconds();
   ok = ok && compile(name, source);
-  clock_gettime(CLOCK_MONOTONIC, &end);
-  printf("%f\n",
-         (double)(end.tv_sec - start.tv_sec) * 1e3 + (double)(end.tv_nsec - start.tv_nsec) / 1e6);
+  printf("%f\n", clock_milliseconds() - start);
   arena_free(&arena);
   return fflush(stdout) == 0 && ok;
 }

@@ -128,7 +128,6 @@ void build_in_parts(struct build *build);
 // pipeline.c
 void run_pipeline(struct build *build);
 const char *pass_names(struct arena *arena);
-double milliseconds(void);
 
 // machine.c
 void machine_initialize(void);

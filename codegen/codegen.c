@@ -3,6 +3,7 @@
 // lines, to say where it comes from; a back-end failure, with higher versions.
 #include "codegen/bridge/bridge.h"
 #include "codegen/build.h"
+#include "support/clock.h"
 
 #include <stdlib.h>
 
@@ -36,7 +37,7 @@ static struct build *attempt_build(const struct codegen_request *request,
                           .listed = request->kernels,
                           .describe = request->describe,
                           .attempt = attempt,
-                          .started = milliseconds()};
+                          .started = clock_milliseconds()};
   run_guarded(build, run_stages, request);
   return build;
 }

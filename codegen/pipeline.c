@@ -1,9 +1,9 @@
 // The order of the passes, and the one wrapper that runs, times, prints and verifies each.
 #include "codegen/ir.h"
 #include "codegen/passes/passes.h"
+#include "support/clock.h"
 
 #include <llvm-c/Analysis.h>
-#include <time.h>
 
 static void prepare_target(struct build *build) {
   if (build->target->prepare)
@@ -91,12 +91,6 @@ const char *pass_names(struct arena *arena) {
   return names.data;
 }
 
-double milliseconds(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
-}
-
 static bool is_printed(const struct build *build, const struct pass *pass) {
   EACH(name, build->settings->print_after) {
     if (equals(*name, pass->name) || equals(*name, "all"))
@@ -115,10 +109,10 @@ static void verify(struct build *build, const struct pass *pass) {
 
 static void run_pass(struct build *build, const struct pass *pass) {
   struct text *log = &build->diagnostics->log;
-  double start = milliseconds();
+  double start = clock_milliseconds();
   pass->run(build);
   if (build->settings->time_passes)
-    text_printf(build->arena, log, "%10.3f ms  %s\n", milliseconds() - start, pass->name);
+    text_printf(build->arena, log, "%10.3f ms  %s\n", clock_milliseconds() - start, pass->name);
   if (pass->run == emit)
     return;
   if (is_printed(build, pass))
@@ -130,7 +124,7 @@ static void run_pass(struct build *build, const struct pass *pass) {
 void run_pipeline(struct build *build) {
   if (build->settings->time_passes)
     text_printf(build->arena, &build->diagnostics->log, "%10.3f ms  load\n",
-                milliseconds() - build->started);
+                clock_milliseconds() - build->started);
   while (build->next_pass < COUNT(passes) && build_ok(build))
     run_pass(build, &passes[build->next_pass++]);
 }
