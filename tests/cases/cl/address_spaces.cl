@@ -23,7 +23,8 @@ __kernel void test(__global ulong *out, __constant int *in) {
   constant int own[] = {10, 20};
   int mine[2] = {in[1], in[2]};
   tile[get_local_id(0)] = in[get_local_id(0)];
-  total = 0;
+  if (!get_local_id(0))
+    total = 0;
   barrier(CLK_LOCAL_MEM_FENCE);
   atomic_add(&total, tile[7 - get_local_id(0)]);
   barrier(CLK_LOCAL_MEM_FENCE);
