@@ -62,7 +62,7 @@ block_list ir_reverse_postorder(struct build *build, LLVMValueRef function) {
   size_t total = LLVMCountBasicBlocks(function), first = total;
   LLVMBasicBlockRef *order = NEW(build->arena, LLVMBasicBlockRef, total);
   for (LLVMBasicBlockRef next = LLVMGetEntryBasicBlock(function); next || path.count;) {
-    if (next && !map_get(&seen, next)) {
+    if (!path.count || (next && !map_get(&seen, next))) {
       map_put(build->arena, &seen, next, next);
       PUSH(build->arena, &path,
            (struct visit){next, LLVMGetNumSuccessors(LLVMGetBasicBlockTerminator(next))});

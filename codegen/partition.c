@@ -78,9 +78,8 @@ static void scan(struct survey *survey, LLVMValueRef global) {
     each_global_in(LLVMGetInitializer(global), add_reference, survey);
   if (!LLVMIsAFunction(global))
     return;
-  if (LLVMIsDeclaration(global) && !ir_is_intrinsic(global))
-    survey->current->weight = LIBRARY_WEIGHT;
-  else if (lacking_intrinsic(survey->build, global))
+  if ((LLVMIsDeclaration(global) && !ir_is_intrinsic(global)) ||
+      lacking_intrinsic(survey->build, global))
     survey->current->weight = LIBRARY_WEIGHT;
   EACH_INSTRUCTION(instruction, global) {
     survey->current->weight += LLVMIsAPHINode(instruction) ? LOOP_WEIGHT : 1;
@@ -165,7 +164,7 @@ struct partition partition_module(struct build *build) {
   struct survey survey = {.build = build};
   node_list groups = find_groups(&survey);
   unsigned count = count_parts(groups);
-  if (count < 2)
+  if (count < 2 || !groups.items)
     return (struct partition){0};
   deal(groups, count);
   LIST(int) parts = {0};

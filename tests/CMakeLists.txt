@@ -91,5 +91,5 @@ foreach(folder . device)
     endforeach()
   endforeach()
 endforeach()
-# The longest starts first.
-set_tests_properties(cli.packages PROPERTIES COST 1000)
+# The longest start first.
+set_tests_properties(cli.packages opencl_c.builtins PROPERTIES COST 1000)
