@@ -25,6 +25,9 @@ set_target_properties(devk_bridge PROPERTIES
   IMPORTED_LINK_INTERFACE_LANGUAGES CXX
   INTERFACE_LINK_LIBRARIES devk_llvm_static
 )
+add_library(devk_folding STATIC IMPORTED)
+set_target_properties(devk_folding PROPERTIES
+                      IMPORTED_LOCATION ${DEVK_PLAIN_BUILD}/device/libdevk_folding.a)
 file(MAKE_DIRECTORY ${DEVK_DATA_DIR})
 file(GLOB plain_data ${DEVK_PLAIN_BUILD}/lib/devk/*)
 foreach(path IN LISTS plain_data)

@@ -34,7 +34,7 @@ static bool is_implied(struct job *job, const struct target *target) {
 static bool reject(struct job *job, const char *what, const char *typed, const char *known) {
   const char *hint = suggestion(job->arena, typed, known);
   report_failure(&job->outcome.diagnostics, DEVK_USAGE, "%s '%s'%s", what, typed, hint);
-  if (*known)
+  if (known && *known)
     report(&job->outcome.diagnostics, DEVK_NOTE, (struct place){0}, "the choices are: %s",
            known + (*known == ' '));
   return false;

@@ -102,11 +102,13 @@ void devk::reportBuiltins(CodeGenerator &generator, ASTContext &ast, Stmt *state
   SmallVector<bridge_type> params;
   for (const ParmVarDecl *param : callee->parameters())
     params.push_back(describe(ast, param->getType(), strings));
+  // NOLINTBEGIN(bugprone-suspicious-stringview-data-usage): both strings end in NUL
   bridge_builtin builtin = {name.data(),
                             strings.save(generator.GetMangledName(callee)).data(),
                             describe(ast, callee->getReturnType(), strings),
                             params.data(),
                             params.size(),
                             format ? format->c_str() : nullptr};
+  // NOLINTEND(bugprone-suspicious-stringview-data-usage)
   request.opencl->called(request.user, &builtin);
 }

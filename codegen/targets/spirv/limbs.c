@@ -139,7 +139,7 @@ struct part limb_comparison(struct writer *writer, LLVMIntPredicate predicate, p
   bool is_signed = predicate >= LLVMIntSGT;
   part_list x = extend(writer, a, 0, is_signed), y = extend(writer, b, 0, is_signed);
   spirv_id type = integer_type(writer, 1), result = 0;
-  for (size_t i = 0; i < x.count; i++) {
+  for (size_t i = 0; i < x.count && i < y.count; i++) {
     int to_unsigned = is_signed && i + 1 < x.count ? LLVMIntSGT - LLVMIntUGT : 0;
     spirv_id here = operate(writer, comparison_opcode(predicate - to_unsigned),
                             WORDS(type, x.items[i].id, y.items[i].id));
