@@ -8,8 +8,18 @@ enum {
   ALL_MEMORY = SpvMemorySemanticsWorkgroupMemoryMask | SpvMemorySemanticsCrossWorkgroupMemoryMask
 };
 
+struct part round_up(struct writer *writer, struct part address, size_t align) {
+  spirv_id i64 = integer_type(writer, 64);
+  spirv_id negated = OP(writer, SNegate, i64, convert(writer, address, integer(64)).id);
+  spirv_id gap = OP(writer, BitwiseAnd, i64, negated, number(writer, 64, align - 1));
+  address.id = OP(writer, PtrAccessChain, type_of(writer, address.type), address.id, gap);
+  return address;
+}
+
 // A narrow atomic works on the word around it, so every object is made of whole words.
 struct part stack_slot(struct writer *writer, size_t size, size_t align) {
+  if (align > SURE_ALIGNMENT)
+    return round_up(writer, stack_slot(writer, size + align, 4), align);
   spirv_id type = array_type(writer, integer_type(writer, 32), (size + 3) / 4);
   enum section code = writer->code;
   writer->code = SLOTS;

@@ -9,12 +9,10 @@
 // An instruction holds under 2^16 words, and a struct under 2^14 members.
 enum { LONGEST_RUN = 1 << 15, MOST_MEMBERS = 1 << 12 };
 
-// That of OpenCL C's largest type. PoCL ignores any more for a variable that can change.
-enum { SURE_ALIGNMENT = 128 };
-
 // If not 0, the variable has this many spare bytes, and its address is rounded up at run time.
 static size_t own_alignment(struct build *build, LLVMValueRef variable) {
-  bool can_change = ir_space(variable) == GLOBAL && !LLVMIsGlobalConstant(variable);
+  bool can_change = !LLVMIsDeclaration(variable) && ir_space(variable) != CONSTANT &&
+                    !LLVMIsGlobalConstant(variable);
   size_t align = can_change ? LLVMPreferredAlignmentOfGlobal(build->layout, variable) : 0;
   return align > SURE_ALIGNMENT ? align : 0;
 }
@@ -22,7 +20,7 @@ static size_t own_alignment(struct build *build, LLVMValueRef variable) {
 void defer_aligned_initializers(struct build *build) {
   EACH_VARIABLE(variable, build->module) {
     LLVMValueRef value = LLVMGetInitializer(variable);
-    if (!value || LLVMIsNull(value) || !own_alignment(build, variable))
+    if (!value || LLVMIsNull(value) || LLVMIsUndef(value) || !own_alignment(build, variable))
       continue;
     LLVMTypeRef type = LLVMTypeOf(value);
     LLVMValueRef copy = LLVMAddGlobalInAddressSpace(build->module, type, "initial", GLOBAL);
@@ -185,14 +183,6 @@ static spirv_id declare_variable(struct writer *writer, LLVMValueRef variable) {
   if (LLVMIsGlobalConstant(variable))
     PUT(writer, DECORATIONS, Decorate, id, SpvDecorationConstant);
   return id;
-}
-
-static struct part round_up(struct writer *writer, struct part address, size_t align) {
-  spirv_id i64 = integer_type(writer, 64);
-  spirv_id negated = OP(writer, SNegate, i64, convert(writer, address, integer(64)).id);
-  spirv_id gap = OP(writer, BitwiseAnd, i64, negated, number(writer, 64, align - 1));
-  address.id = OP(writer, PtrAccessChain, type_of(writer, address.type), address.id, gap);
-  return address;
 }
 
 // The only variables left undefined are `extern __shared__` arrays.

@@ -114,6 +114,9 @@ SpvOp comparison_opcode(LLVMIntPredicate predicate);
 SpvOp arithmetic_opcode(LLVMOpcode opcode);
 
 // memory.c
+// That of OpenCL C's largest type. PoCL ignores any more for a variable that can change.
+enum { SURE_ALIGNMENT = 128 };
+struct part round_up(struct writer *writer, struct part address, size_t align);
 struct part stack_slot(struct writer *writer, size_t size, size_t align);
 struct part cast_space(struct writer *writer, struct part address, unsigned space);
 struct part element_address(struct writer *writer, LLVMValueRef gep);
