@@ -81,7 +81,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("kind", choices=["csmith", "layouts"])
     parser.add_argument("--first", type=int, default=1, help="the first seed")
-    parser.add_argument("--count", type=int, default=2000)
+    parser.add_argument("--count", type=int, default=2500)
     parser.add_argument("--devk", default="build/bin/devk")
     parser.add_argument("--target", action="append", choices=list(ARCH))
     parser.add_argument("--keep", default="build", help="the folder for programs that fail")
