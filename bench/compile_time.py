@@ -13,7 +13,6 @@ from common import BENCH, BUILD, DEVK, NVCC
 from common import corpus, devk_command, label, many_kernels, nvcc_command, print_table
 
 NVRTC = BUILD / "bench/timer_nvrtc"
-PLAIN_NVPTX = "--target=nvptx64-nvidia-cuda -march=sm_75 --cuda-feature=+ptx63 -nogpulib -S"
 Timer = Callable[[], float]
 
 
@@ -88,8 +87,13 @@ def warm_libraries(files: list[Path], rounds: int) -> None:
     print_table(["Warm call, ms", "libdevk", "NVRTC", "Ratio"], rows)
 
 
-def plain_c(targets: Mapping[str, str], folder: Path, rounds: int) -> None:
-    """Both compile the same C, as Clang has no math library for it. `targets` has Clang's flags."""
+def plain_c(folder: Path, rounds: int) -> None:
+    """Both compile the same C, which needs no CUDA. Clang has no math library for it."""
+    targets = {
+        "nvptx": "--target=nvptx64-nvidia-cuda -march=sm_75 --cuda-feature=+ptx63 -nogpulib -S",
+        "amdgpu": "--target=amdgcn-amd-amdhsa -mcpu=gfx942 -nogpulib",
+        "spirv": "--target=spirv64 -Xclang -fcuda-is-device -c",
+    }
     rows = []
     for target, flags in targets.items():
         for file in sorted(BENCH.glob("plain/*.c")):
@@ -117,7 +121,7 @@ def main() -> None:
             whole_processes(files, options.rounds)
             warm_libraries(files, options.rounds)
         if not options.stems or "plain" in options.stems:
-            plain_c({"nvptx": PLAIN_NVPTX}, Path(scratch), options.rounds)
+            plain_c(Path(scratch), options.rounds)
 
 
 if __name__ == "__main__":
